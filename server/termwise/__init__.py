@@ -1,0 +1,38 @@
+"""Termwise: local translation that obeys the termbase."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from termwise.client import Client
+    from termwise.concept import Status, TermPair
+    from termwise.errors import EngineError, InputError, NotFoundError, TermwiseError
+    from termwise.service.translator import Translator
+    from termwise.translation.item import Item
+
+__all__ = [
+    "Client",
+    "EngineError",
+    "InputError",
+    "Item",
+    "NotFoundError",
+    "Status",
+    "TermPair",
+    "TermwiseError",
+    "Translator",
+]
+
+_HOMES = {
+    "Client": "client",
+    "Item": "translation.item",
+    "Status": "concept",
+    "TermPair": "concept",
+    "Translator": "service.translator",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that the command line starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'errors')}"), name)

@@ -1,0 +1,3 @@
+from termwise.cli.main import main
+
+main()

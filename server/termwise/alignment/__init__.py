@@ -1,0 +1,1 @@
+"""Word links between two sentences, for placing terms and codes and for mining."""

@@ -1,0 +1,1 @@
+"""Source and target in, findings out. Needs no model."""

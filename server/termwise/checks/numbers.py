@@ -1,0 +1,84 @@
+"""Whether a target has its source's numbers, however each language writes them."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+import regex
+from unicode_rbnf import RbnfEngine
+
+from termwise.checks.finding import Finding, FindingId
+from termwise.languages import Pair, primary
+from termwise.words import UNSPACED, fold, words
+
+NUMBER = regex.compile(r"\d+(?:[.,'’٫٬]\d+|[\u00a0\u202f\u2009]\d{3}(?!\d))*")
+_SPACED_THOUSANDS = regex.compile(r"(?<=(?<![\d.,])\d{1,3}(?: \d{3})*) (?=\d{3}(?!\d))")
+_AFTERNOON = regex.compile(r"(\d{1,2})(?:[:.]\d\d)?\s?p\.?m\b", regex.I)
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+
+
+def _values(written: str) -> list[str]:
+    """1,250.5 and 1.250,5 have the same values, and so do 3.10.2026 and 10/3/2026."""
+    digits = "".join(str(unicodedata.digit(sign, sign)) for sign in written)
+    groups = regex.split(r"\D", regex.sub(r"(?<!^0)\D(?=\d{3}(?!\d))", "", digits))
+    if len(groups) == 2:
+        return [f"{groups[0].lstrip('0') or 0}.{groups[1]}"]
+    return [group.lstrip("0") or "0" for group in groups]
+
+
+def _numbers(text: str) -> Counter[str]:
+    return Counter(value for written in NUMBER.findall(text) for value in _values(written))
+
+
+def _split_decimals(numbers: Counter[str]) -> Counter[str]:
+    """The time 9.05 is 9:05."""
+    return Counter(p.lstrip("0") or "0" for number in numbers.elements() for p in number.split("."))
+
+
+@cache
+def _speller(language: str) -> RbnfEngine | None:
+    supported = primary(language) in RbnfEngine.get_supported_languages()
+    return RbnfEngine.for_language(primary(language)) if supported else None
+
+
+@lru_cache(maxsize=4096)
+def _spellings(number: str, language: str) -> frozenset[str]:
+    speller = _speller(language)
+    if speller is None or not number.isdigit() or len(number) > 7:
+        return frozenset()
+    try:
+        forms = speller.format_number(int(number)).text_by_ruleset.values()
+    except Exception:  # the library has gaps in some languages, and no common error class
+        return frozenset()
+    return frozenset(" ".join(fold(word.text) for word in words(form)) for form in forms)
+
+
+def _is_spelt_out(number: str, text: str, language: str) -> bool:
+    spaced = " ".join(["", *(fold(word.text) for word in words(text)), ""])
+    return any(
+        f" {form} " in spaced or (len(form) > 3 and f" {form}" in spaced)
+        for form in _spellings(number, language)
+    )
+
+
+def check(source: str, target: str, pair: Pair) -> Iterator[Finding]:
+    wanted, got = _numbers(source), _numbers(target)
+    if wanted == got:
+        return
+    if _numbers(_SPACED_THOUSANDS.sub("", source)) == _numbers(_SPACED_THOUSANDS.sub("", target)):
+        return
+    missing, added = wanted - got, got - wanted
+    if ":" in source + target and _split_decimals(missing) == _split_decimals(added):
+        return
+    for hour in _AFTERNOON.findall(f"{source} {target}"):
+        either_clock = Counter([str(int(hour)), str(int(hour) + 12), "0"])
+        missing, added = missing - either_clock, added - either_clock
+    for number in missing:
+        if not _is_spelt_out(number, target, pair.target):
+            yield Finding(FindingId.NUMBERS, f"the number {number} is missing")
+    for number in added:
+        # Chinese, Japanese and Korean number the months, and dates are often rewritten.
+        is_month = len(number) <= 2 and (_UNSPACED.search(target) or (wanted and not missing))
+        if not is_month and not _is_spelt_out(number, source, pair.source):
+            yield Finding(FindingId.NUMBERS, f"the number {number} is not in the source")

@@ -1,0 +1,58 @@
+"""The `termwise` command."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from termwise.cli import evaluate, models, profiles, serve, terms, translate
+from termwise.cli.console import exit_status, say
+from termwise.errors import TermwiseError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(translate.translate)
+app.command()(terms.terms)
+app.command()(serve.serve)
+app.command()(evaluate.evaluate)
+app.add_typer(profiles.app, name="profiles")
+app.add_typer(models.app, name="models")
+
+
+@app.callback(invoke_without_command=True)
+def termwise(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Translate on this machine, with your termbase."""
+    if version:
+        from importlib import metadata
+
+        print(metadata.version("termwise"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> None:
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        sys.exit(app(standalone_mode=False))
+    except typer.TyperException as error:
+        say(f"termwise: {error.format_message()}")
+        sys.exit(2)
+    except TermwiseError as error:
+        say(f"termwise: {error}")
+        sys.exit(exit_status(error))
+    except OSError as error:
+        say(f"termwise: {error}")
+        sys.exit(3)
+    except Exception as error:  # a traceback or a message could quote the text
+        if os.environ.get("TERMWISE_DEBUG"):
+            raise
+        say(f"termwise: internal error ({type(error).__name__}); TERMWISE_DEBUG=1 shows where")
+        sys.exit(3)

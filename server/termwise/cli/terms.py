@@ -1,0 +1,47 @@
+"""termwise terms"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from termwise.cli import options
+from termwise.cli.console import print_json, print_table, say
+
+
+def terms(
+    file: Annotated[Path, typer.Argument(help="TBX, TMX, MultiTerm XML, CSV, TSV or xlsx.")],
+    source: options.From,
+    target: options.To,
+    match: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Only the terms found in this text.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show what Termwise reads from a termbase."""
+    from dataclasses import asdict
+
+    from termwise.formats import tagged
+    from termwise.formats.source import SourceFile
+    from termwise.languages import Pair
+    from termwise.terms.glossary import find_terms
+    from termwise.terms.termbase import Termbase
+
+    termbase = Termbase.read(SourceFile.at(file), Pair.parse(source, target))
+    pairs = [pair for pair in termbase.pairs if pair.source]
+    banned = [pair.target for pair in termbase.pairs if not pair.source]
+    if match is not None:
+        found = find_terms(tagged.parse(match).flat, [termbase])
+        pairs = [pair for term in found for pair in term.pairs]
+    if as_json:
+        for pair in pairs:
+            print_json(asdict(pair))
+        return
+    print_table(
+        ("source", "target", "status", "part of speech", "definition"),
+        [(p.source, p.target, p.status, p.part_of_speech, p.definition[:80]) for p in pairs],
+    )
+    if match is None:
+        say(f"{len(pairs)} pairs; {termbase.skipped} entries have no pair in these languages")
+        if banned:
+            say(f"forbidden in every translation: {', '.join(banned)}")

@@ -1,0 +1,71 @@
+"""termwise translate"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from termwise.cli import options
+from termwise.errors import InputError
+
+
+def translate(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE... | -]", help=".txt or .jsonl files; - is standard input."),
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="One segment to translate.")] = None,
+    source: options.From = "",
+    target: options.To = "",
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", help="A file, a folder or -. By default, NAME.LANG.txt by the input."
+        ),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an output that exists.")] = False,
+    as_json: options.Json = False,
+    termbases: options.Termbases = None,
+    dictionaries: options.Dictionaries = None,
+    memories: options.Memories = None,
+    profile: options.ProfileName = "",
+    formality: options.Formality = "",
+    style: options.Style = "",
+    model: options.Model = None,
+    engine: options.Engine = None,
+    server: options.Server = None,
+    no_cache: options.NoCache = False,
+    no_repair: Annotated[
+        bool, typer.Option("--no-repair", help="Check the model's answers, but do not repair them.")
+    ] = False,
+) -> None:
+    """Translate text or files, and report what could not be got right."""
+    from termwise.cli.translate_job import TranslateJob
+
+    if (text is None) == (not files):
+        raise InputError("name files, - for standard input, or --text: one of them")
+    with options.frontend(server, model, engine) as frontend:
+        job = TranslateJob(
+            frontend,
+            source,
+            target,
+            {
+                "termbases": termbases or [],
+                "dictionaries": dictionaries or [],
+                "memories": memories or [],
+                "profile": profile,
+                "formality": formality,
+                "style": style,
+                "no_cache": no_cache,
+                "no_repair": no_repair,
+            },
+            as_json=as_json,
+            force=force,
+        )
+        if text is not None:
+            job.translate_text(text, out)
+        elif files == [Path("-")]:
+            job.translate_stream(sys.stdin.buffer.read(), out)
+        else:
+            raise typer.Exit(job.translate_files(files or [], out))

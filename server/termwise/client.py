@@ -1,0 +1,131 @@
+"""Termwise over gRPC."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TypeVar
+
+import grpc
+
+from termwise.api import wire
+from termwise.api.access import DEFAULT_ADDRESS, is_loopback
+from termwise.errors import EngineError, InputError, NotFoundError
+from termwise.formats.source import SourceFile
+from termwise.service.frontend import Frontend
+from termwise.service.requests import ModelInfo, Options
+from termwise.store.profile import File, Profile
+from termwise.translation.item import Item
+from termwise.translation.result import TermResult, Translation
+from termwise.v1 import termwise_pb2 as pb
+from termwise.v1.termwise_pb2_grpc import TermwiseStub
+
+T = TypeVar("T")
+
+_ERRORS = {
+    grpc.StatusCode.NOT_FOUND: NotFoundError,
+    grpc.StatusCode.INVALID_ARGUMENT: InputError,
+    grpc.StatusCode.UNAUTHENTICATED: InputError,
+    grpc.StatusCode.RESOURCE_EXHAUSTED: InputError,
+}
+
+
+class Client(Frontend):
+    """Reads the files that a call names, and uploads those that the server lacks.
+
+    `token` defaults to TERMWISE_TOKEN. `certificate`, by default TERMWISE_TLS_CA, is the PEM file
+    to trust. Beyond loopback TLS is always used. `timeout` is in seconds, for each call.
+    """
+
+    def __init__(
+        self,
+        address: str = DEFAULT_ADDRESS,
+        token: str | None = None,
+        certificate: Path | str | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        super().__init__()
+        certificate = certificate or os.environ.get("TERMWISE_TLS_CA")
+        token = token or os.environ.get("TERMWISE_TOKEN")
+        settings = [("grpc.enable_http_proxy", 0)]  # a proxy would see the text
+        if not is_loopback(address) or certificate:
+            trusted = b"".join(SourceFile.at(certificate).chunks()) if certificate else None
+            self._channel = grpc.secure_channel(
+                address, grpc.ssl_channel_credentials(trusted), settings
+            )
+        else:
+            self._channel = grpc.insecure_channel(address, settings)
+        self._address, self._timeout = address, timeout
+        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        self._stub = TermwiseStub(self._channel)
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.RpcError as error:
+            details = str(error.details())
+            if error.code() in _ERRORS:
+                raise _ERRORS[error.code()](details) from None
+            if details.startswith(("failed to connect", "errors resolving", "DNS")):
+                cause = "no TLS connection" if "andshake" in details else "no answer"
+                details = f"{cause}; is `termwise serve` running there?"
+            raise EngineError(f"server {self._address}: {details}") from None
+
+    def _call(self, method: Callable[..., T], request: object) -> T:
+        with self._errors():
+            return method(request, timeout=self._timeout, metadata=self._metadata)
+
+    def _hand_over(self, source: SourceFile, file: File, keep: bool) -> File:  # noqa: ARG002
+        if self._call(self._stub.HasFile, pb.HasFileRequest(sha256=file.sha256)).present:
+            return file
+        pieces = (pb.UploadRequest(data=chunk) for chunk in source.chunks())
+        stored = self._call(self._stub.Upload, chain([pb.UploadRequest(name=file.name)], pieces))
+        return File(stored.sha256, file.name)
+
+    def _translate(self, options: Options, items: Iterable[Item]) -> Iterator[Translation]:
+        first = wire.options_message(options)
+        failures: list[Exception] = []
+
+        def requests() -> Iterator[pb.TranslateRequest]:
+            try:
+                for number, item in enumerate(items):
+                    own = None if number else first
+                    yield pb.TranslateRequest(options=own, item=wire.item_message(item))
+            except Exception as error:  # gRPC would log it, and report only a cancellation
+                failures.append(error)
+
+        answers = self._call(self._stub.TranslateStream, requests())
+        try:
+            with self._errors():
+                yield from map(wire.translation, answers)
+        finally:
+            answers.cancel()
+        if failures:
+            raise failures[0]
+
+    def _look_up_terms(self, options: Options, item: Item) -> list[TermResult]:
+        request = pb.TranslateRequest(
+            options=wire.options_message(options), item=wire.item_message(item)
+        )
+        return list(map(wire.term, self._call(self._stub.LookUpTerms, request).terms))
+
+    def _save_profile(self, profile: Profile) -> Profile:
+        return wire.profile(self._call(self._stub.SaveProfile, wire.profile_message(profile)))
+
+    def profile(self, name: str) -> Profile:
+        return wire.profile(self._call(self._stub.GetProfile, pb.ProfileName(name=name)))
+
+    def profiles(self) -> list[Profile]:
+        listing = self._call(self._stub.ListProfiles, pb.ListProfilesRequest())
+        return list(map(wire.profile, listing.profiles))
+
+    def delete_profile(self, name: str) -> None:
+        self._call(self._stub.DeleteProfile, pb.ProfileName(name=name))
+
+    def model(self) -> ModelInfo:
+        return wire.model(self._call(self._stub.GetModel, pb.GetModelRequest()))
+
+    def close(self) -> None:
+        self._channel.close()

@@ -1,0 +1,51 @@
+"""Many awaitables at once, with their results in order."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine, Iterable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Results that may be finished but held back behind a slow one, for each running task.
+_READ_AHEAD = 8
+
+
+async def in_order(
+    work: Callable[[T], Coroutine[Any, Any, R]], items: AsyncIterable[T] | Iterable[T], width: int
+) -> AsyncGenerator[R, None]:
+    """Run `work` on up to `width` items at once. Closing the stream cancels what still runs."""
+    started: asyncio.Queue[asyncio.Task[R] | None] = asyncio.Queue(width * _READ_AHEAD)
+    free = asyncio.Semaphore(width)
+    tasks: set[asyncio.Task[Any]] = set()
+
+    async def begin(item: T) -> None:
+        await free.acquire()
+        task = asyncio.create_task(work(item))
+        task.add_done_callback(lambda _: free.release())
+        tasks.add(task)
+        await started.put(task)
+
+    async def feed() -> None:
+        try:
+            if isinstance(items, AsyncIterable):
+                async for item in items:
+                    await begin(item)
+            else:
+                for item in items:
+                    await begin(item)
+        except Exception:
+            await started.put(None)
+            raise
+        await started.put(None)
+
+    feeder = asyncio.create_task(feed())
+    try:
+        while task := await started.get():
+            yield await task
+            tasks.remove(task)
+        await feeder
+    finally:
+        for unfinished in (feeder, *tasks):
+            unfinished.cancel()
+        await asyncio.gather(feeder, *tasks, return_exceptions=True)

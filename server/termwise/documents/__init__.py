@@ -1,0 +1,1 @@
+"""A file's segments through translation and back."""

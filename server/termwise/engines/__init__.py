@@ -1,0 +1,11 @@
+"""Prompt in, text out. Knows nothing of translation."""
+
+import os
+
+# These libraries report usage unless told not to, some as soon as they are imported.
+os.environ.update(
+    OPENVINO_TELEMETRY_OPTOUT="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    VLLM_NO_USAGE_STATS="1",
+    RAY_USAGE_STATS_ENABLED="0",
+)

@@ -1,0 +1,110 @@
+"""What every engine does, and what some can do besides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple, Protocol
+
+
+class Priority(IntEnum):
+    INTERACTIVE = 0
+    PREFETCH = 1
+    DOCUMENT = 2
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A question after worked examples. The answer is one line."""
+
+    question: str
+    examples: tuple[tuple[str, str], ...] = ()
+    shared_examples: int = 0
+    """How many of the examples other prompts start with too."""
+    is_chat: bool = False
+    """Wrap it in the model's chat template, instead of running it as plain text."""
+    answer_start: str = ""
+
+    def messages(self) -> list[dict[str, str]]:
+        turns = [*(turn for example in self.examples for turn in example), self.question]
+        return [
+            {"role": "assistant" if number % 2 else "user", "content": turn}
+            for number, turn in enumerate(turns)
+        ]
+
+    def plain_text(self) -> str:
+        examples = "".join(f"{question} {answer}\n\n" for question, answer in self.examples)
+        return examples + self.question + (f" {self.answer_start}" if self.answer_start else "")
+
+    def stops(self) -> list[str]:
+        return [] if self.is_chat else ["\n"]
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: Prompt
+    max_tokens: int
+    priority: Priority = Priority.DOCUMENT
+    max_characters: int | None = None
+    """A closer bound on a runaway answer, for callers of `complete`."""
+
+
+class Chunk(NamedTuple):
+    text: str
+    is_complete: bool = False
+    """The model ended the answer here. An answer that lacks this was cut off."""
+
+
+class Generator(Protocol):
+    """What translation needs of an engine, or of the queue and the cache in front of one."""
+
+    @property
+    def can_continue(self) -> bool: ...
+
+    async def complete(self, request: Request) -> Chunk: ...
+
+    async def score(self, request: Request, continuation: str) -> list[float] | None: ...
+
+
+class Engine(ABC):
+    """Decodes greedily. Concurrent calls are batched by the library behind the engine."""
+
+    name: str
+    slots: int
+    """How many requests are worth running at once."""
+    can_continue = True
+    """It honours `Prompt.answer_start`."""
+
+    @property
+    def is_alive(self) -> bool:
+        return True
+
+    @abstractmethod
+    def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+        """The answer, without its given start. Closing the stream stops the work."""
+
+    async def complete(self, request: Request) -> Chunk:
+        """The whole answer as one chunk."""
+        text, is_complete = "", False
+        async with aclosing(self.stream(request)) as chunks:
+            async for chunk in chunks:
+                text, is_complete = text + chunk.text, chunk.is_complete
+                if request.max_characters and len(text) > request.max_characters:
+                    break
+        return Chunk(text, is_complete)
+
+    async def score(self, request: Request, continuation: str) -> list[float] | None:  # noqa: ARG002
+        """The log-probability of each token of `continuation`, where the engine can tell."""
+        return None
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+def common_length(first: list[int], second: list[int]) -> int:
+    """How many tokens two prompts start with alike."""
+    differing = (
+        n for n, (one, other) in enumerate(zip(first, second, strict=False)) if one != other
+    )
+    return next(differing, min(len(first), len(second)))

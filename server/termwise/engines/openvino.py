@@ -1,0 +1,94 @@
+"""OpenVINO GenAI: the tuned path on x86 CPUs."""
+
+import asyncio
+import itertools
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from pathlib import Path
+from typing import Self
+
+from termwise.engines.base import Chunk, Engine, Priority, Request
+from termwise.engines.worker import Message, Worker
+from termwise.errors import EngineError
+
+
+class OpenVinoEngine(Engine):
+    name = "openvino"
+    slots = 48
+
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._ids = itertools.count()
+        self._inboxes: dict[int, asyncio.Queue[Message]] = {}
+        self._failure = ""
+        self._reader = asyncio.create_task(self._deliver())
+
+    @classmethod
+    async def start(cls, model_file: Path, folder: Path) -> Self:
+        """`folder` keeps the model in OpenVINO's own form between runs."""
+        setup = {"model": str(model_file), "folder": str(folder)}
+        worker, hello = await Worker.start(cls.name, "termwise.engines.openvino_worker", setup)
+        if not hello["supported"]:
+            await worker.close()
+            raise EngineError(f"OpenVINO cannot read {model_file}; use --engine llamacpp")
+        return cls(worker)
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._failure
+
+    async def _deliver(self) -> None:
+        try:
+            while True:
+                message = await self._worker.receive()
+                if inbox := self._inboxes.get(message["id"]):
+                    inbox.put_nowait(message)
+        except EngineError as error:
+            self._failure = str(error)
+            for inbox in self._inboxes.values():
+                inbox.put_nowait({"error": self._failure})
+
+    async def _run(self, request: Request, scored: str = "") -> AsyncGenerator[Message, None]:
+        if self._failure:
+            raise EngineError(self._failure)
+        prompt, id_ = request.prompt, next(self._ids)
+        inbox = self._inboxes[id_] = asyncio.Queue()
+        self._worker.send(
+            {
+                "id": id_,
+                "messages": prompt.messages() if prompt.is_chat else None,
+                "text": prompt.answer_start if prompt.is_chat else prompt.plain_text(),
+                "prefix": hash(prompt.examples[: prompt.shared_examples]),
+                "stops": prompt.stops(),
+                "max_tokens": request.max_tokens,
+                "interactive": request.priority is Priority.INTERACTIVE,
+                "scored": scored,
+            }
+        )
+        ended = False
+        try:
+            while not ended:
+                message = await inbox.get()
+                if "error" in message:
+                    raise EngineError(message["error"])
+                ended = message["ended"]
+                yield message
+        finally:
+            del self._inboxes[id_]
+            if not ended:
+                self._worker.send({"cancel": id_})
+
+    async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+        async with aclosing(self._run(request)) as messages:
+            async for message in messages:
+                yield Chunk(message["text"], message["complete"])
+
+    async def score(self, request: Request, continuation: str) -> list[float] | None:
+        (message,) = [message async for message in self._run(request, continuation)]
+        scores: list[float] | None = message["scores"]
+        return scores
+
+    async def close(self) -> None:
+        self._reader.cancel()
+        await asyncio.wait([self._reader])
+        await self._worker.close()

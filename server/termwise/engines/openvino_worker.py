@@ -1,0 +1,180 @@
+"""The process that steps OpenVINO's pipeline. A step holds the interpreter's lock throughout."""
+
+import itertools
+import json
+import os
+import queue
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import openvino as ov
+import openvino_genai as genai
+from openvino_genai.py_openvino_genai import GenerationHandle, GenerationOutput
+
+from termwise.engines import openvino_graph
+from termwise.engines.base import common_length
+from termwise.engines.disk import built
+from termwise.engines.worker import Message, run_child
+
+_CACHE_GIGABYTES = 2
+_TOKENS_A_STEP = 256
+# Steps that scoring requests wait in sum, so that several share a step.
+_SCORING_PATIENCE = 12
+
+
+@dataclass
+class _Job:
+    request: Message
+    prompt: list[int]
+    scored_tokens: int
+    handle: GenerationHandle | None = None
+    answer: list[int] = field(default_factory=list)
+    sent_characters: int = 0
+    steps_waited: int = 0
+
+    def pause(self) -> None:
+        """Going on later costs one token, since the rest stays in the prefix cache."""
+        if self.handle:
+            self.handle.cancel()
+            self.handle = None
+
+
+class _Stepper:
+    def __init__(self, folder: Path, reply: Callable[[Message], None]) -> None:
+        scheduler = genai.SchedulerConfig()
+        scheduler.enable_prefix_caching = True
+        scheduler.cache_size = _CACHE_GIGABYTES
+        scheduler.max_num_batched_tokens = _TOKENS_A_STEP
+        properties = {"DYNAMIC_QUANTIZATION_GROUP_SIZE": openvino_graph.GROUP_SIZE}
+        self._pipeline = genai.ContinuousBatchingPipeline(folder, scheduler, "CPU", properties)
+        self._tokenizer = self._pipeline.get_tokenizer()
+        self._reply = reply
+        self._handle_ids = itertools.count()
+        self._warm_prefixes: deque[int] = deque(maxlen=8)
+        self.jobs: dict[int, _Job] = {}
+
+    def accept(self, message: Message) -> None:
+        if "cancel" in message:
+            if job := self.jobs.pop(message["cancel"], None):
+                job.pause()
+            return
+        prompt = self._encode(message, message["scored"])
+        given = common_length(prompt, self._encode(message)) if message["scored"] else len(prompt)
+        self.jobs[message["id"]] = _Job(message, prompt, len(prompt) - given)
+
+    def _encode(self, request: Message, continuation: str = "") -> list[int]:
+        text = request["text"] + continuation
+        if request["messages"]:
+            text = self._tokenizer.apply_chat_template(request["messages"], True) + text
+        encoded = self._tokenizer.encode(text, add_special_tokens=not request["messages"])
+        return list(encoded.input_ids.data[0].tolist())
+
+    def step(self) -> None:
+        chosen = self._choose()
+        for id_, job in self.jobs.items():
+            if id_ not in chosen:
+                job.pause()
+                job.steps_waited += 1
+        for job in chosen.values():
+            job.handle = job.handle or self._add(job)
+        if chosen:
+            self._pipeline.step()
+        for job in chosen.values():
+            self._collect(job)
+
+    def _choose(self) -> dict[int, _Job]:
+        """Whose turn it is. Interactive requests have the processor to themselves."""
+        jobs = list(self.jobs.values())
+        jobs = [job for job in jobs if job.request["interactive"]] or jobs
+        # OpenVINO takes prompt scores from the wrong rows when the batch also generates.
+        scoring = [job for job in jobs if job.request["scored"]]
+        generating = [job for job in jobs if not job.request["scored"]]
+        is_due = sum(job.steps_waited + 1 for job in scoring) >= _SCORING_PATIENCE
+        jobs = scoring if is_due or not generating or any(j.handle for j in scoring) else generating
+        # The cache is consulted when a request is added, so the first of a prefix goes alone.
+        firsts = {job.request["prefix"]: job for job in reversed(jobs)}
+        return {
+            job.request["id"]: job
+            for job in jobs
+            if job.request["prefix"] in self._warm_prefixes or firsts[job.request["prefix"]] is job
+        }
+
+    def _add(self, job: _Job) -> GenerationHandle:
+        config = genai.GenerationConfig(max_new_tokens=job.request["max_tokens"] - len(job.answer))
+        if job.request["scored"]:
+            config = genai.GenerationConfig(max_new_tokens=1, echo=True, logprobs=1)
+        tokens = ov.Tensor(np.array([job.prompt + job.answer], dtype=np.int64))
+        return self._pipeline.add_request(next(self._handle_ids), tokens, config)
+
+    def _collect(self, job: _Job) -> None:
+        outputs: list[GenerationOutput] = []
+        while job.handle and job.handle.can_read():
+            outputs += job.handle.read().values()
+        ended = not job.handle or job.handle.get_status() != genai.GenerationStatus.RUNNING
+        if not ended and not any(output.generated_ids for output in outputs):
+            return
+        if job.request["prefix"] not in self._warm_prefixes:
+            self._warm_prefixes.append(job.request["prefix"])
+        message = _scores(job, outputs) if job.request["scored"] else self._new_text(job, outputs)
+        if message.get("scores", []) is None and not job.request.get("is_rescored"):
+            # The cache held some of the tokens. An empty line makes a prompt that it lacks.
+            job.pause()
+            text = "\n\n".join(job.request["text"].rsplit("\n", 1))
+            self.accept(job.request | {"text": text, "is_rescored": True})
+            return
+        ended = ended or message["complete"]
+        if ended:
+            self.jobs.pop(job.request["id"]).pause()
+        self._reply({"id": job.request["id"], "ended": ended, **message})
+
+    def _new_text(self, job: _Job, outputs: list[GenerationOutput]) -> Message:
+        job.answer += [token for output in outputs for token in output.generated_ids]
+        # Some tokenizers drop the space at the start of whatever they decode.
+        lead, text = self._tokenizer.decode([job.prompt[-4:], job.prompt[-4:] + job.answer])
+        text = whole = text[len(lead) :].rstrip("\ufffd")
+        for stop in job.request["stops"]:
+            text = text.partition(stop)[0]
+        stopped = any(o.finish_reason == genai.GenerationFinishReason.STOP for o in outputs)
+        new, job.sent_characters = text[job.sent_characters :], len(text)
+        return {"text": new, "complete": stopped or text != whole}
+
+
+def _scores(job: _Job, outputs: list[GenerationOutput]) -> Message:
+    """The last score is of the token that had to be generated. Cached tokens have none."""
+    scores = [score for output in outputs for score in output.generated_log_probs][:-1]
+    is_whole = len(scores) >= job.scored_tokens
+    return {"scores": scores[-job.scored_tokens :] if is_whole else None, "complete": True}
+
+
+def _listen(inbox: queue.SimpleQueue[Message]) -> None:
+    for line in sys.stdin:
+        inbox.put(json.loads(line))
+    os._exit(0)
+
+
+def _serve(setup: Message, reply: Callable[[Message], None]) -> None:
+    inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(inbox,), daemon=True).start()
+    folder = built(
+        Path(setup["folder"]), lambda to: openvino_graph.export(Path(setup["model"]), to)
+    )
+    if not (folder / openvino_graph.MODEL_FILE).exists():
+        reply({"supported": False})
+        return
+    stepper = _Stepper(folder, reply)
+    reply({"supported": True})
+    while True:
+        try:
+            while True:  # the short wait hands the interpreter's lock to the listener
+                stepper.accept(inbox.get(timeout=0.0005 if stepper.jobs else None))
+        except queue.Empty:
+            stepper.step()
+
+
+if __name__ == "__main__":
+    run_child(_serve)

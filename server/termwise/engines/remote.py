@@ -1,0 +1,146 @@
+"""Any server that speaks OpenAI's API: a vLLM cluster, llama-server, Ollama, LM Studio."""
+
+import json
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import httpx
+
+from termwise.engines.base import Chunk, Engine, Prompt, Request, common_length
+from termwise.errors import EngineError, NotFoundError
+
+Json = dict[str, Any]
+
+
+def http_client(url: str, key: str) -> httpx.AsyncClient:
+    return httpx.AsyncClient(
+        base_url=url.rstrip("/").removesuffix("/v1"),
+        headers={"Authorization": f"Bearer {key}"} if key else {},
+        timeout=httpx.Timeout(300, connect=10),
+        limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
+        trust_env=False,  # a proxy would see the text
+    )
+
+
+@contextmanager
+def _failures(http: httpx.AsyncClient) -> Iterator[None]:
+    """Error bodies are left out: servers quote the prompt in them."""
+    where = f"the engine at {http.base_url.host}:{http.base_url.port or http.base_url.scheme}"
+    try:
+        yield
+    except httpx.HTTPStatusError as error:
+        status = f"{error.response.status_code} {error.response.reason_phrase}"
+        raise EngineError(f"{where} answered {status}") from None
+    except httpx.HTTPError as error:
+        raise EngineError(f"{where} cannot be reached ({type(error).__name__})") from None
+    except (ValueError, LookupError, TypeError):
+        raise EngineError(f"{where} reported an error or does not speak OpenAI's API") from None
+
+
+class ChatServer(Engine):
+    """Uses only what every such server has: chat completions."""
+
+    name = "remote"
+    slots = 8
+    can_continue = False
+
+    def __init__(self, http: httpx.AsyncClient, model: str) -> None:
+        self._http = http
+        self.model = model
+
+    async def _call(self, prompt: Prompt) -> tuple[str, Json]:
+        return "/v1/chat/completions", {"messages": prompt.messages()}
+
+    async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+        with _failures(self._http):
+            path, body = await self._call(request.prompt)
+            body |= {
+                "model": self.model,
+                "max_tokens": request.max_tokens,
+                "temperature": 0,
+                "stream": True,
+            }
+            async with self._http.stream("POST", path, json=body) as response:
+                response.raise_for_status()
+                async for line in response.aiter_lines():
+                    if not line.startswith("data:") or line[5:].strip() == "[DONE]":
+                        continue
+                    for choice in json.loads(line[5:])["choices"]:
+                        text = choice.get("text") or choice.get("delta", {}).get("content") or ""
+                        yield Chunk(text, choice.get("finish_reason") == "stop")
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+
+class VllmServer(ChatServer):
+    slots = 256
+    can_continue = True
+
+    async def _call(self, prompt: Prompt) -> tuple[str, Json]:
+        if not prompt.is_chat:
+            return "/v1/completions", {"prompt": prompt.plain_text(), "stop": prompt.stops()}
+        path, body = await super()._call(prompt)
+        if prompt.answer_start:
+            body["messages"].append({"role": "assistant", "content": prompt.answer_start})
+            body |= {"continue_final_message": True, "add_generation_prompt": False}
+        return path, body
+
+
+class LlamaServer(ChatServer):
+    slots = 4
+    can_continue = True
+
+    async def _post(self, path: str, **body: object) -> Json:
+        response = await self._http.post(path, json={"model": self.model, **body})
+        reply: Json = response.raise_for_status().json()
+        return reply
+
+    async def _text(self, prompt: Prompt) -> str:
+        if not prompt.is_chat:
+            return prompt.plain_text()
+        templated = await self._post("/apply-template", messages=prompt.messages())
+        return str(templated["prompt"]) + prompt.answer_start
+
+    async def _call(self, prompt: Prompt) -> tuple[str, Json]:
+        return "/v1/completions", {"prompt": await self._text(prompt), "stop": prompt.stops()}
+
+    async def score(self, request: Request, continuation: str) -> list[float] | None:
+        """The server scores only what it generates, so each token is forced in turn."""
+        with _failures(self._http):
+            text = await self._text(request.prompt)
+            given, whole = [
+                (await self._post("/tokenize", content=content, add_special=True))["tokens"]
+                for content in (text, text + continuation)
+            ]
+            scores = []
+            for position in range(common_length(given, whole), len(whole)):
+                reply = await self._post(
+                    "/completion",
+                    prompt=whole[:position],
+                    logit_bias=[[whole[position], 1000]],
+                    n_predict=1,
+                    n_probs=1,
+                    temperature=0,
+                )
+                # A token that is only part of a character is not reported.
+                scores += [token["logprob"] for token in reply.get("completion_probabilities", [])]
+            return scores or None
+
+
+async def connect(url: str, model: str | None, key: str = "") -> ChatServer:
+    """The most able client that the server allows. Without `model`, it must have only one."""
+    http = http_client(url, key)
+    try:
+        with _failures(http):
+            listing = (await http.get("/v1/models")).raise_for_status().json()["data"]
+            owners = {entry["id"]: entry.get("owned_by") for entry in listing}
+        name = model or (next(iter(owners)) if len(owners) == 1 else "")
+        if name not in owners and f"{name}:latest" not in owners:
+            raise NotFoundError(f"name one of the remote engine's models: {', '.join(owners)}")
+    except BaseException:
+        await http.aclose()
+        raise
+    kinds = {"vllm": VllmServer, "llamacpp": LlamaServer}
+    return kinds.get(owners.get(name) or "", ChatServer)(http, name)

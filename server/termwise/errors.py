@@ -1,0 +1,23 @@
+"""The errors that users see. Each message is one line that names the cause."""
+
+
+class TermwiseError(Exception):
+    """Base of every error that Termwise raises on purpose."""
+
+
+class InputError(TermwiseError):
+    """The request or a file is at fault: exit status 2, gRPC INVALID_ARGUMENT."""
+
+
+class NotFoundError(InputError):
+    """A named profile, upload or model does not exist: gRPC NOT_FOUND."""
+
+
+class EngineError(TermwiseError):
+    """The engine, the store or the server failed: exit status 3, gRPC UNAVAILABLE."""
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, cut to fit a one-line message."""
+    lines = str(error).strip().splitlines()
+    return lines[0] if lines else type(error).__name__

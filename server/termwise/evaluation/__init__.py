@@ -1,0 +1,1 @@
+"""Scores against references, and the experiments of the DiPMT paper."""

@@ -1,0 +1,36 @@
+"""Segments with a reference translation."""
+
+import random
+from dataclasses import dataclass
+
+from termwise.formats import jsonl, tagged, tmx
+from termwise.formats.source import SourceFile
+from termwise.languages import Pair
+from termwise.translation.item import Item
+
+
+@dataclass(frozen=True)
+class Sample:
+    item: Item
+    reference: str
+
+
+def read(file: SourceFile, languages: Pair) -> list[Sample]:
+    if file.suffix == ".tmx":
+        units = filter(None, tmx.read_pairs(file, languages))
+        return [
+            Sample(Item(tagged.write(unit.source)), tagged.write(unit.target)) for unit in units
+        ]
+    if file.suffix != ".jsonl":
+        raise file.error("unknown format for a test set; use .tmx or .jsonl")
+    lines = jsonl.read(file)
+    if not all(isinstance(line.fields.get("reference"), str) for line in lines):
+        raise file.error('every line needs a "reference" text')
+    return [Sample(Item(line.source, line.terms), line.fields["reference"]) for line in lines]
+
+
+def choose(samples: list[Sample], rows: slice, size: int, seed: int) -> list[Sample]:
+    """At most `size` of `rows`, drawn at random, in the file's order."""
+    pool = samples[rows]
+    drawn = random.Random(seed).sample(range(len(pool)), min(size, len(pool)))
+    return [pool[index] for index in sorted(drawn)]

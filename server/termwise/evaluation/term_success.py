@@ -1,0 +1,38 @@
+"""Term success as the WMT terminology tasks count it, apart from Termwise's own check."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from termwise.formats import tagged
+from termwise.terms.glossary import FoundTerm, find_terms
+from termwise.terms.morphology import morphology
+from termwise.terms.termbase import Termbase
+from termwise.translation.item import Item
+from termwise.translation.job import Job
+from termwise.words import tokens, words
+
+
+def demanded_terms(job: Job, item: Item) -> list[FoundTerm]:
+    """The termbases' terms in the source, and each of its own that occurs, even inside another."""
+    text = tagged.parse(item.text).flat
+    found = find_terms(text, [Termbase.of(item.terms, job.languages), *job.termbases])
+    counted = {pair.source.lower() for term in found for pair in term.pairs}
+    inline = sorted(item.terms, key=lambda pair: pair.source.lower())
+    for source, pairs in groupby(inline, key=lambda pair: pair.source.lower()):
+        if source not in counted:
+            found += find_terms(text, [Termbase.of(pairs, job.languages)])[:1]
+    return [term for term in found if term.is_enforced]
+
+
+def has_substring(targets: Sequence[str], output: str) -> bool:
+    return any(target.lower() in output.lower() for target in targets)
+
+
+def has_substring_or_lemma(targets: Sequence[str], output: str, language: str) -> bool:
+    def lemmas(text: str) -> str:
+        return " ".join(morphology(language).analyse(word.text).lemma for word in words(text))
+
+    forms = [*targets, *filter(None, map(lemmas, targets))]
+    verbs = (verb.text for verb in morphology(language).separated_verbs(tokens(output)))
+    lemmatized = " ".join([lemmas(output), *verbs])
+    return has_substring(targets, output) or has_substring(forms, lemmatized)

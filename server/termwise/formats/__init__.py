@@ -1,0 +1,1 @@
+"""One module a file format: bytes to terms or segments, and back."""

@@ -1,0 +1,58 @@
+"""Any termbase file as concepts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from termwise.concept import Concept, Status
+from termwise.formats import delimited, multiterm, tbx, tmx
+from termwise.formats.fields import make_term
+from termwise.formats.source import SourceFile
+from termwise.formats.xmlstream import root_name
+from termwise.languages import Pair
+
+_XML = {".tbx", ".tbxm", ".tmx", ".xml"}
+_DELIMITED = {".csv", ".tsv", ".tab", ".txt", ".utf8"}
+_MOST_WORDS_IN_A_TERM = 5
+_SHARE_OF_TERMS_IN_A_TERM_LIST = 0.9
+
+
+def read(file: SourceFile, pair: Pair) -> Iterator[Concept]:
+    """`pair` names the columns of a table that does not name them itself."""
+    if file.suffix in _DELIMITED:
+        return delimited.read(file, pair)
+    if file.suffix in (".xlsx", ".xlsm"):
+        from termwise.formats import xlsx  # noqa: PLC0415  (openpyxl is slow to import)
+
+        return xlsx.read(file, pair)
+    if file.suffix not in _XML:
+        file.open().close()
+        raise file.error("unknown termbase format; use TBX, TMX, MultiTerm XML, CSV, TSV or xlsx")
+    readers = {"martif": tbx.read, "tbx": tbx.read, "mtf": multiterm.read, "tmx": _read_tmx}
+    root = root_name(file)
+    if root not in readers:
+        raise file.error(f"unknown termbase format: <{root}> is not TBX, TMX or MultiTerm XML")
+    return readers[root](file)
+
+
+def _looks_like_term(text: str) -> bool:
+    words = text.split()
+    is_sentence = text.endswith(("!", "?", "。")) or (text.endswith(".") and len(words) > 2)
+    return len(words) <= _MOST_WORDS_IN_A_TERM and len(text) <= 60 and not is_sentence
+
+
+def _read_tmx(file: SourceFile) -> Iterator[Concept]:
+    """A term list gives terms. Any other TMX is a memory, whose short units are only hints."""
+    short: list[Concept] = []
+    long: list[Concept] = []
+    for unit in tmx.read(file):
+        terms = (make_term(v.segment.text, v.language, v.fields) for v in unit)
+        concept = Concept(tuple(term for term in terms if term.text))
+        like_terms = sum(_looks_like_term(term.text) for term in concept.terms)
+        (short if like_terms * 2 > len(concept.terms) else long).append(concept)
+    if len(short) >= _SHARE_OF_TERMS_IN_A_TERM_LIST * (len(short) + len(long)):
+        yield from short + long
+        return
+    for concept in short:
+        yield Concept(tuple(replace(term, status=Status.HINT) for term in concept.terms))
+    for concept in long:  # no terms, but they tell which languages the file has
+        yield Concept(tuple(replace(term, text="") for term in concept.terms))

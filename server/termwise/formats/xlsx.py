@@ -1,0 +1,38 @@
+"""Glossaries in Excel workbooks."""
+
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+import openpyxl
+
+from termwise.concept import Concept
+from termwise.formats import table
+from termwise.formats.source import SourceFile
+from termwise.languages import Pair
+
+# openpyxl has no error class of its own for a damaged workbook.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, SyntaxError, OSError)
+
+
+def read(file: SourceFile, pair: Pair) -> Iterator[Concept]:
+    """Every visible sheet. If some have a header, those without are notes and are left out."""
+    sheets = _visible_sheets(file)
+    for rows in [rows for rows in sheets if table.has_header(rows, pair)] or sheets:
+        yield from table.read(rows, pair)
+
+
+def _visible_sheets(file: SourceFile) -> list[list[table.Row]]:
+    sheets = []
+    with file.open() as stream, warnings.catch_warnings(action="ignore"):
+        try:
+            for sheet in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets:
+                if sheet.sheet_state == "visible":
+                    sheet.reset_dimensions()  # type: ignore[attr-defined]  # often stated wrongly
+                    sheets.append(
+                        [["" if cell is None else str(cell) for cell in r] for r in sheet.values]
+                    )
+        except _DAMAGE:
+            raise file.error("not an .xlsx workbook, or damaged or encrypted") from None
+    return sheets

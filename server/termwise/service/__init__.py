@@ -1,0 +1,1 @@
+"""What the front doors share: profiles, the cache, the one priority queue."""

@@ -1,0 +1,187 @@
+"""The methods that `Translator` and `Client` share."""
+
+import hashlib
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Self, TypedDict, Unpack
+
+from termwise.concept import TermPair
+from termwise.engines.base import Priority
+from termwise.formats.source import SourceFile
+from termwise.service.requests import ModelInfo, Options
+from termwise.store.profile import File, Files, Profile
+from termwise.terms.dictionary import frequent_in
+from termwise.translation.item import Item
+from termwise.translation.result import TermResult, Translation
+
+Paths = Sequence[str | os.PathLike[str]] | str | os.PathLike[str]
+Terms = Mapping[str, str] | Iterable[TermPair]
+
+
+class ProfileSettings(TypedDict, total=False):
+    termbases: Paths
+    dictionaries: Paths
+    memories: Paths
+    formality: str
+    style: str
+
+
+class Settings(ProfileSettings, total=False):
+    profile: str
+    no_cache: bool
+    no_repair: bool
+
+
+class Frontend(ABC):
+    """Blocking, and safe to share between threads."""
+
+    def __init__(self) -> None:
+        self._hashes: dict[tuple[object, ...], str] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def translate(
+        self,
+        text: str,
+        source_language: str = "",
+        target_language: str = "",
+        *,
+        terms: Terms = (),
+        before: str = "",
+        after: str = "",
+        **settings: Unpack[Settings],
+    ) -> Translation:
+        """One segment, ahead of any document. `before` and `after` are its neighbours."""
+        options = self.options(source_language, target_language, settings, Priority.INTERACTIVE)
+        (result,) = self._translate(options, [Item(text, _pairs(terms), before, after)])
+        return result
+
+    def translate_many(
+        self,
+        items: Iterable[str | Item],
+        source_language: str = "",
+        target_language: str = "",
+        **settings: Unpack[Settings],
+    ) -> Iterator[Translation]:
+        """Many segments, batched, in their order."""
+        options = self.options(source_language, target_language, settings)
+        if isinstance(items, Sequence):
+            texts = (item if isinstance(item, str) else item.text for item in items)
+            options = replace(options, frequent_words=tuple(sorted(frequent_in(texts))))
+        return self._translate(options, (Item(i) if isinstance(i, str) else i for i in items))
+
+    def look_up_terms(
+        self,
+        text: str,
+        source_language: str = "",
+        target_language: str = "",
+        *,
+        terms: Terms = (),
+        **settings: Unpack[Settings],
+    ) -> list[TermResult]:
+        """The terms that `translate` would find. Needs no model."""
+        options = self.options(source_language, target_language, settings)
+        return self._look_up_terms(options, Item(text, _pairs(terms)))
+
+    def save_profile(
+        self,
+        name: str,
+        source_language: str = "",
+        target_language: str = "",
+        **settings: Unpack[ProfileSettings],
+    ) -> Profile:
+        """Create or replace a profile. It keeps copies of the files as they are now."""
+        profile = Profile(
+            name,
+            source_language,
+            target_language,
+            self._files(settings, keep=True),
+            settings.get("formality", ""),
+            settings.get("style", ""),
+        )
+        return self._save_profile(profile)
+
+    def options(
+        self,
+        source: str,
+        target: str,
+        settings: Settings,
+        priority: Priority = Priority.DOCUMENT,
+        keep: bool = False,
+    ) -> Options:
+        """Settings as the service takes them, with their files handed over."""
+        return Options(
+            source,
+            target,
+            settings.get("profile", ""),
+            self._files(settings, keep),
+            settings.get("formality", ""),
+            settings.get("style", ""),
+            settings.get("no_cache", False),
+            settings.get("no_repair", False),
+            priority,
+        )
+
+    def _files(self, settings: ProfileSettings, keep: bool) -> Files:
+        # A misspelt "termbases" must not pass for a job without terms.
+        if unknown := settings.keys() - Settings.__optional_keys__:
+            raise TypeError(f"unknown setting: {', '.join(sorted(unknown))}")
+
+        def handed_over(paths: Paths) -> tuple[File, ...]:
+            listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+            sources = (SourceFile.at(os.fspath(path)) for path in listed)
+            return tuple(self._hand_over(source, self.hashed(source), keep) for source in sources)
+
+        return Files(
+            handed_over(settings.get("termbases", ())),
+            handed_over(settings.get("dictionaries", ())),
+            handed_over(settings.get("memories", ())),
+        )
+
+    def hashed(self, source: SourceFile) -> File:
+        with source.open() as stream:
+            stat = os.fstat(stream.fileno())
+            state = (source.path, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+            if state not in self._hashes:
+                self._hashes[state] = hashlib.file_digest(stream, "sha256").hexdigest()
+        return File(self._hashes[state], source.name)
+
+    @abstractmethod
+    def profile(self, name: str) -> Profile: ...
+
+    @abstractmethod
+    def profiles(self) -> list[Profile]: ...
+
+    @abstractmethod
+    def delete_profile(self, name: str) -> None: ...
+
+    @abstractmethod
+    def model(self) -> ModelInfo: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _hand_over(self, source: SourceFile, file: File, keep: bool) -> File:
+        """Make a file known to the service. With `keep`, it must outlive this process."""
+
+    @abstractmethod
+    def _translate(self, options: Options, items: Iterable[Item]) -> Iterator[Translation]: ...
+
+    @abstractmethod
+    def _look_up_terms(self, options: Options, item: Item) -> list[TermResult]: ...
+
+    @abstractmethod
+    def _save_profile(self, profile: Profile) -> Profile: ...
+
+
+def _pairs(terms: Terms) -> tuple[TermPair, ...]:
+    if isinstance(terms, Mapping):
+        return tuple(TermPair(source, target) for source, target in terms.items())
+    return tuple(terms)

@@ -1,0 +1,31 @@
+"""What a request may hold."""
+
+from termwise.concept import Status
+from termwise.errors import InputError
+from termwise.translation.brief import Formality
+from termwise.translation.item import Item
+
+LONGEST_SEGMENT = 20_000
+LONGEST_STYLE = 1_000
+LONGEST_TERM = 500
+LONGEST_PROFILE_NAME = 200
+
+
+def check_length(what: str, text: str, limit: int) -> None:
+    if len(text) > limit:
+        raise InputError(f"{what} has {len(text):,} characters; the limit is {limit:,}")
+
+
+def check_item(item: Item) -> None:
+    check_length("the segment", item.text, LONGEST_SEGMENT)
+    for term in item.terms:
+        check_length("a term", max(term.source, term.target, key=len), LONGEST_TERM)
+        lacks_source = not term.source.strip() and term.status != Status.FORBIDDEN
+        if lacks_source or (not term.target.strip() and term.status != Status.KEEP):
+            raise InputError("a term needs a source and a target")
+
+
+def check_style(formality: str, style: str) -> None:
+    check_length("the style instruction", style, LONGEST_STYLE)
+    if formality and formality not in tuple(Formality):
+        raise InputError(f"unknown formality {formality!r}: use formal or informal")

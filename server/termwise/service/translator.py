@@ -1,0 +1,112 @@
+"""Termwise in the caller's process."""
+
+import asyncio
+import threading
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar, Unpack
+
+from termwise.engines.selection import Selection
+from termwise.formats.source import SourceFile
+from termwise.service.frontend import Frontend, Settings
+from termwise.service.requests import ModelInfo, Options
+from termwise.service.service import Service
+from termwise.store.profile import File, Profile
+from termwise.translation.item import Item
+from termwise.translation.result import TermResult, Translation
+
+T = TypeVar("T")
+
+
+class Translator(Frontend):
+    """Loads the model when it is first needed. `home` is the store's folder."""
+
+    def __init__(
+        self,
+        model: str | Selection | None = None,
+        engine: str | None = None,
+        home: Path | str | None = None,
+    ) -> None:
+        super().__init__()
+        self.service = Service(model, engine, Path(home) if home else None)
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+
+    def run(self, work: Awaitable[T]) -> T:
+        """Wait for work on the service, which has an event loop of its own."""
+
+        async def awaited() -> T:
+            return await work
+
+        future = asyncio.run_coroutine_threadsafe(awaited(), self._loop)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
+
+    def serve_by_default(self, source: str, target: str, **settings: Unpack[Settings]) -> None:
+        """Use these for requests that name no profile. Files are taken as they are now."""
+        asked = self.options(source, target, settings, keep=True)
+        self.run(self.service.set_defaults(asked))
+
+    def _hand_over(self, source: SourceFile, file: File, keep: bool) -> File:
+        if not keep:
+            self.service.resources.add_local(file, source)
+        elif not self.service.store.has_file(file.sha256):
+            with self.service.store.new_file(file.name) as copy:
+                for chunk in source.chunks():
+                    copy.write(chunk)
+                return copy.commit()
+        return file
+
+    def _translate(self, options: Options, items: Iterable[Item]) -> Iterator[Translation]:
+        async def requests() -> AsyncIterator[tuple[Options, Item]]:
+            remaining = iter(items)  # the caller's iterator may block
+            while item := await asyncio.to_thread(next, remaining, None):
+                yield options, item
+
+        return self.iterate(self.service.translate_many(requests()))
+
+    def iterate(self, results: AsyncGenerator[T, None]) -> Iterator[T]:
+        try:
+            while result := self.run(anext(results, None)):
+                yield result
+        except GeneratorExit:
+            if not self._loop.is_closed():
+                self.run(results.aclose())
+            raise
+
+    def _look_up_terms(self, options: Options, item: Item) -> list[TermResult]:
+        return self.run(self.service.look_up_terms(options, item))
+
+    def _save_profile(self, profile: Profile) -> Profile:
+        return self.run(self.service.save_profile(profile))
+
+    def profile(self, name: str) -> Profile:
+        return self.service.store.profile(name)
+
+    def profiles(self) -> list[Profile]:
+        return self.service.store.profiles()
+
+    def delete_profile(self, name: str) -> None:
+        self.service.delete_profile(name)
+
+    def model(self) -> ModelInfo:
+        return self.run(self.service.model_info())
+
+    def close(self) -> None:
+        if self._loop.is_closed():
+            return
+        self.run(self._shut_down())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _shut_down(self) -> None:
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        await self._loop.shutdown_asyncgens()
+        await self.service.close()

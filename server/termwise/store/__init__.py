@@ -1,0 +1,1 @@
+"""What Termwise keeps between runs, in SQLite and plain files."""

@@ -1,0 +1,166 @@
+"""Profiles, and the files that were uploaded or that profiles name."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from termwise.errors import EngineError, InputError, NotFoundError
+from termwise.store.database import Database
+from termwise.store.profile import File, Files, Profile
+
+LARGEST_FILE = 4 << 30
+_UNUSED_FILE_SECONDS = 30 * 24 * 3600
+_MIGRATIONS = [
+    """
+    CREATE TABLE files (sha256 TEXT PRIMARY KEY, name TEXT NOT NULL, used REAL NOT NULL);
+    CREATE TABLE profiles (
+        name TEXT PRIMARY KEY,
+        source_language TEXT NOT NULL,
+        target_language TEXT NOT NULL,
+        formality TEXT NOT NULL,
+        style TEXT NOT NULL
+    );
+    CREATE TABLE profile_files (
+        position INTEGER PRIMARY KEY,
+        profile TEXT NOT NULL REFERENCES profiles ON DELETE CASCADE,
+        role TEXT NOT NULL,
+        sha256 TEXT NOT NULL REFERENCES files,
+        name TEXT NOT NULL
+    );
+    CREATE INDEX profile_files_by_profile ON profile_files (profile)
+    """
+]
+
+
+class NewFile:
+    def __init__(self, name: str, stream: BinaryIO, keep: Callable[[Path, File], None]) -> None:
+        self._name, self._stream, self._keep = name, stream, keep
+        self._digest = hashlib.sha256()
+
+    def write(self, chunk: bytes) -> None:
+        if self._stream.tell() + len(chunk) > LARGEST_FILE:
+            raise InputError(f"{self._name}: larger than the limit of 4 GiB")
+        self._digest.update(chunk)
+        self._stream.write(chunk)
+
+    def commit(self) -> File:
+        self._stream.flush()
+        os.fsync(self._stream.fileno())
+        self._stream.close()
+        file = File(self._digest.hexdigest(), self._name)
+        self._keep(Path(self._stream.name), file)
+        return file
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        self._database = Database(home / "store.sqlite3", _MIGRATIONS)
+        self._folder = home / "files"
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        for scratch in self._folder.glob("tmp*/partial"):  # of an upload whose server was killed
+            if time.time() - scratch.stat().st_mtime > 24 * 3600:
+                shutil.rmtree(scratch.parent, ignore_errors=True)
+        old = time.time() - _UNUSED_FILE_SECONDS
+        stale = self._database.query("SELECT sha256 FROM files WHERE used < ?", old)
+        self._delete_unnamed(sha256 for (sha256,) in stale)
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def new_file(self, name: str) -> Iterator[NewFile]:
+        """Nothing is kept unless the file is committed."""
+
+        def keep(partial: Path, file: File) -> None:
+            with self._database.transaction() as connection:
+                partial.replace(self._folder / file.sha256)
+                connection.execute(
+                    "INSERT INTO files VALUES (?1, ?2, ?3) "
+                    "ON CONFLICT DO UPDATE SET name = ?2, used = ?3",
+                    (file.sha256, name, time.time()),
+                )
+
+        try:
+            with (
+                tempfile.TemporaryDirectory(dir=self._folder) as scratch,
+                Path(scratch, "partial").open("wb") as stream,
+            ):
+                yield NewFile(name, stream, keep)
+        except OSError as error:
+            raise EngineError(f"{name} cannot be stored: {error.strerror}") from None
+
+    def locate(self, file: File) -> tuple[Path, str]:
+        """Its path and its name. Only a hash that the store wrote ever becomes part of a path."""
+        rows = self._database.query("SELECT name, used FROM files WHERE sha256 = ?", file.sha256)
+        if not rows:
+            raise NotFoundError(f"no file with the SHA-256 {file.sha256[:64]!r} was uploaded")
+        name, used = rows[0]
+        if time.time() - used > 24 * 3600:
+            touch = "UPDATE files SET used = ? WHERE sha256 = ?"
+            self._database.query(touch, time.time(), file.sha256)
+        return self._folder / file.sha256, file.name or name
+
+    def has_file(self, sha256: str) -> bool:
+        try:
+            self.locate(File(sha256))
+        except NotFoundError:
+            return False
+        return True
+
+    def _delete_unnamed(self, candidates: Iterable[str]) -> None:
+        for sha256 in candidates:
+            with self._database.transaction() as connection:
+                if connection.execute(
+                    "DELETE FROM files WHERE sha256 = ? "
+                    "AND sha256 NOT IN (SELECT sha256 FROM profile_files)",
+                    (sha256,),
+                ).rowcount:
+                    (self._folder / sha256).unlink(missing_ok=True)
+
+    def save_profile(self, profile: Profile) -> Profile:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM profile_files WHERE profile = ?", (profile.name,))
+            connection.execute(
+                "INSERT INTO profiles VALUES (:name, :source_language, :target_language, "
+                ":formality, :style) ON CONFLICT DO UPDATE SET source_language = :source_language, "
+                "target_language = :target_language, formality = :formality, style = :style",
+                vars(profile),
+            )
+            connection.executemany(
+                "INSERT INTO profile_files VALUES (NULL, ?, ?, ?, ?)",
+                [
+                    (profile.name, role, file.sha256, self.locate(file)[1])
+                    for role, files in profile.files.by_role().items()
+                    for file in files
+                ],
+            )
+            return self.profile(profile.name)
+
+    def profile(self, name: str) -> Profile:
+        rows = self._database.query(
+            "SELECT source_language, target_language, formality, style, role, sha256, f.name "
+            "FROM profiles p LEFT JOIN profile_files f ON f.profile = p.name "
+            "WHERE p.name = ? ORDER BY position",
+            name,
+        )
+        if not rows:
+            raise NotFoundError(f"unknown profile {name!r}")
+        source, target, formality, style = rows[0][:4]
+        files = (tuple(File(*row[5:]) for row in rows if row[4] == r) for r in Files().by_role())
+        return Profile(name, source, target, Files(*files), formality, style)
+
+    def profiles(self) -> list[Profile]:
+        names = self._database.query("SELECT name FROM profiles ORDER BY name")
+        return [self.profile(name) for (name,) in names]
+
+    def delete_profile(self, name: str) -> None:
+        files = self.profile(name).files.by_role().values()
+        self._database.query("DELETE FROM profiles WHERE name = ?", name)
+        self._delete_unnamed(file.sha256 for role in files for file in role)
+        self._database.erase_history()

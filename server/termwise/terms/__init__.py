@@ -1,0 +1,1 @@
+"""Termbases, and finding their terms in source and target text alike."""

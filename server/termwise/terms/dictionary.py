@@ -1,0 +1,68 @@
+"""A general dictionary, used as DiPMT uses it: exact words, and no hints for the commonest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
+from functools import cache
+
+from termwise.concept import Status, TermPair
+from termwise.languages import best_match
+from termwise.segment import Span
+from termwise.terms.glossary import FoundTerm
+from termwise.words import fold, tokens, words
+
+FREQUENT_WORDS = 500
+_LONGEST_PHRASE = 5
+# In fewer words than this, the 500 commonest are mostly the text's own subject.
+_SMALLEST_CORPUS = 15_000
+
+
+class Dictionary:
+    def __init__(self, pairs: Iterable[TermPair]) -> None:
+        self.entries: defaultdict[str, list[TermPair]] = defaultdict(list)
+        for pair in pairs:
+            # That a word means itself tells the model nothing, and tempts it to copy.
+            is_telling = fold(pair.source) not in ("", fold(pair.target))
+            if is_telling and pair.status is not Status.FORBIDDEN:
+                key = " ".join(fold(token.text) for token in tokens(pair.source))
+                self.entries[key].append(TermPair(pair.source, pair.target, Status.HINT))
+
+
+def find_hints(
+    text: str,
+    dictionaries: Sequence[Dictionary],
+    frequent: Container[str],
+    taken: Sequence[Span] = (),
+) -> list[FoundTerm]:
+    """Hints for the words that lie outside `taken`. The longest entry of any dictionary wins."""
+    found = tokens(text) if dictionaries else []
+    folded = [fold(token.text) for token in found]
+    spans: defaultdict[tuple[TermPair, ...], list[Span]] = defaultdict(list)
+    done = 0
+    for start in range(len(found)):
+        for end in range(min(start + _LONGEST_PHRASE, len(found)), max(start, done), -1):
+            key, span = (
+                " ".join(folded[start:end]),
+                Span(found[start].span.start, found[end - 1].span.end),
+            )
+            pairs = next((d.entries[key] for d in dictionaries if key in d.entries), None)
+            if start < done or not pairs or key in frequent or any(map(span.overlaps, taken)):
+                continue
+            spans[tuple(pairs)].append(span)
+            done = end
+    return [FoundTerm(places[0].of(text), tuple(places), pairs) for pairs, places in spans.items()]
+
+
+def frequent_in(texts: Iterable[str]) -> frozenset[str]:
+    """The words too common to hint. Empty if the texts are too few to tell."""
+    counts = Counter(fold(word.text) for text in texts for word in words(text))
+    is_enough = counts.total() >= _SMALLEST_CORPUS
+    return frozenset(word for word, _ in counts.most_common(FREQUENT_WORDS * is_enough))
+
+
+@cache
+def commonest_words(language: str, count: int = FREQUENT_WORDS) -> frozenset[str]:
+    """By a frequency list; empty for a language that has none."""
+    import wordfreq  # noqa: PLC0415  (slow to import)
+
+    listed = best_match(language, wordfreq.available_languages("small"))
+    return frozenset(map(fold, wordfreq.top_n_list(listed, count, "small") if listed else ()))

@@ -1,0 +1,59 @@
+"""Whether a word is used in the sense that its termbase entry describes."""
+
+from dataclasses import replace
+
+import regex
+
+from termwise.concept import TermPair
+from termwise.languages import primary
+from termwise.segment import Span
+from termwise.terms.glossary import FoundTerm
+from termwise.terms.morphology import morphology
+from termwise.words import words
+
+# Only signs that are nearly always right, as (what comes before the word, what comes after it).
+_ENGLISH_SIGNS = {
+    "verb": [
+        (r"\b(can|cannot|must|should|may|will|would|please|don't|do not|I|we|they) ", ""),
+        (r"(^\W*|[.!?] |\b(to|you) )", r" (the|a|an|your|this|these|all|it|them)\b"),
+    ],
+    "noun": [(r"\b(the|an?|your|its|their|our|my) ", r"([.,;:!?]|$| (is|are|was|of|in|to)\b)")],
+}
+_WORD_CLASSES = {"n": "noun", "nou": "noun", "sub": "noun", "v": "verb", "ver": "verb"}
+
+
+def _word_class_in_text(span: Span, text: str, language: str) -> str | None:
+    before, after = text[: span.start], text[span.end :]
+    if primary(language) == "de" and regex.search(r"\w $", before) and span.of(text).istitle():
+        return "noun"
+    if primary(language) != "en":
+        return None
+    for word_class, signs in _ENGLISH_SIGNS.items():
+        for left, right in signs:
+            if regex.search(f"(?:{left})$", before, regex.I) and regex.match(right, after, regex.I):
+                return word_class
+    return None
+
+
+def fit(pair: TermPair, term: FoundTerm, text: str, language: str) -> int:
+    """-1 if the part of speech is another, 1 if the definition echoes the text, else 0."""
+    stated = _WORD_CLASSES.get(pair.part_of_speech.lower().rstrip(".")[:3])
+    if stated and {_word_class_in_text(span, text, language) for span in term.spans} == (
+        {"noun", "verb"} - {stated}
+    ):
+        return -1
+
+    def topics(passage: str) -> set[str]:
+        analyse = morphology(language).analyse
+        return {analyse(word.text).stem for word in words(passage) if len(word.text) > 4}
+
+    return int(bool(pair.definition and topics(pair.definition) & topics(text) - topics(term.text)))
+
+
+def likeliest_sense_first(term: FoundTerm, text: str, language: str) -> FoundTerm:
+    """Among competing concepts. Each stays allowed, since the signs can mislead."""
+    if not term.has_rival_senses or not term.is_enforced:
+        return term
+    allowed = [pair for pair in term.pairs if pair.target in term.allowed]
+    ranked = sorted(allowed, key=lambda pair: -fit(pair, term, text, language))
+    return replace(term, pairs=(*ranked, *(pair for pair in term.pairs if pair not in allowed)))

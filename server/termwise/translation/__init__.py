@@ -1,0 +1,1 @@
+"""Hints, prompt, generation, check, repair. Knows no engine, file or wire format."""

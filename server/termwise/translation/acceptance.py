@@ -1,0 +1,44 @@
+"""A repair is kept only if it fixes something and loses nothing."""
+
+from collections import Counter
+
+from rapidfuzz import fuzz
+
+from termwise.checks.finding import FindingId
+from termwise.checks.review import Review
+from termwise.words import fold, words
+
+
+def fixes_something(new: Review, old: Review) -> bool:
+    """Fewer findings, and no new one."""
+    if old.has(FindingId.NO_TRANSLATION) and not new.has(FindingId.NO_TRANSLATION):
+        return True
+    return Counter(new.faults) < Counter(old.faults)
+
+
+def loses_nothing(new: str, old: str, replaced: str = "", term: str = "") -> bool:
+    """Beyond a rendering of the source words `replaced`, which `term` takes the place of.
+
+    Some rewording is allowed, but what goes must be made up for.
+    """
+    before, after = (Counter(fold(word.text) for word in words(text)) for text in (old, new))
+    gone, come = list((before - after).elements()), list((after - before).elements())
+    lost = sum(len(word) for word in gone if not _has_relative(word, come))
+    gained = sum(len(word) for word in come if not _has_relative(word, gone))
+    allowance = 1.3 * len(replaced) + 7
+    shrinkage = len(old) - (len(new) - len(term))
+    return (
+        lost - max(gained - len(term), 0) <= allowance
+        and lost <= allowance + 0.25 * len(old)
+        and shrinkage <= max(allowance, len(term)) + 0.1 * len(old)
+        and _final_mark(old) in ("", _final_mark(new))
+    )
+
+
+def _has_relative(word: str, others: list[str]) -> bool:
+    return any(fuzz.ratio(word, other) >= 75 for other in others)
+
+
+def _final_mark(text: str) -> str:
+    last = text.rstrip()[-1:]
+    return last if last in ".?!:。？！" else ""

@@ -1,0 +1,41 @@
+"""Places the codes of an answer in which the model lost, doubled or crossed them."""
+
+import asyncio
+from dataclasses import replace
+
+from termwise.alignment.codes import place_codes
+from termwise.checks.terms import find_uses, term_links
+from termwise.segment import Segment
+from termwise.translation.brief import Brief
+from termwise.translation.drafting import Draft, Drafter
+
+# Longer stretches have anchors enough of their own.
+_LONGEST_RENDERED = 80
+_MOST_RENDERED = 6
+
+
+async def with_codes_placed(drafter: Drafter, draft: Draft) -> Segment:
+    source, answer = drafter.source, draft.segment
+    text = " ".join(answer.flat.split())
+    kept = answer.enclosed() if answer.is_well_nested() else {}
+    renderings = {id_: span.of(answer.flat).strip() for id_, span in kept.items()}
+    lost = {
+        id_: enclosed
+        for id_, span in source.enclosed().items()
+        if not renderings.get(id_)
+        and len(enclosed := " ".join(span.of(source.flat).split())) <= _LONGEST_RENDERED
+        and any(map(str.isalpha, enclosed))
+    }
+    asked = list(lost)[:_MOST_RENDERED] if drafter.job.repairs else []
+    alone = await asyncio.gather(*(_translated_alone(drafter, lost[id_]) for id_ in asked))
+    renderings |= dict(zip(asked, alone, strict=True))
+    uses = find_uses(drafter.terms, text, drafter.job.languages.target)
+    return place_codes(source, text, term_links(uses, source.flat, text), renderings)
+
+
+async def _translated_alone(drafter: Drafter, text: str) -> str:
+    """To recognise the words in the whole sentence's translation, never to be pasted into it."""
+    hints = tuple(hint for hint in drafter.brief.hints if hint.source in text)
+    brief = Brief(drafter.job.languages, text, hints)
+    alone = replace(drafter, source=Segment.of(text), terms=(), brief=brief)
+    return (await alone.draft()).segment.text

@@ -1,0 +1,64 @@
+"""Asks the model about one masked piece of text, and judges what comes back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from termwise.checks.completeness import expected_length
+from termwise.checks.finding import FindingId
+from termwise.checks.review import Review, review
+from termwise.engines.base import Generator, Request
+from termwise.engines.guard import defuse
+from termwise.segment import Segment
+from termwise.terms.glossary import FoundTerm
+from termwise.translation.brief import Brief, Hint
+from termwise.translation.job import Job
+from termwise.translation.masking import parse_answer
+from termwise.translation.prompts import STYLES
+from termwise.translation.tidying import tidy
+
+_MOST_TRANSLATIONS_A_HINT = 3
+
+
+def hints_for(terms: Sequence[FoundTerm]) -> tuple[Hint, ...]:
+    return tuple(
+        Hint(defuse(term.text), tuple(map(defuse, term.allowed[:_MOST_TRANSLATIONS_A_HINT])))
+        for term in terms
+        if term.allowed
+    )
+
+
+@dataclass(frozen=True)
+class Draft:
+    answer: str
+    """With the model's tags. Empty if the model gave nothing whole."""
+    segment: Segment
+    review: Review
+
+
+@dataclass(frozen=True)
+class Drafter:
+    generator: Generator
+    job: Job
+    source: Segment
+    terms: Sequence[FoundTerm]
+    brief: Brief
+
+    def request(self, answer_start: str = "", max_tokens: int | None = None) -> Request:
+        prompt = replace(STYLES[self.job.prompt_style](self.brief), answer_start=answer_start)
+        hinted = sum(len(hint.targets[0]) for hint in self.brief.hints)
+        longest = round(2 * expected_length(self.brief.text, self.job.languages)) + hinted + 40
+        # A small vocabulary may spend a token on each byte of a character.
+        return Request(prompt, max_tokens or min(3 * longest, 3000), self.job.priority, longest)
+
+    async def draft(self) -> Draft:
+        answer = await self.generator.complete(self.request())
+        return self.judge(answer.text if answer.is_complete else "")
+
+    def judge(self, answer: str) -> Draft:
+        """Misplaced tags are not held against an answer: they can be placed without the model."""
+        allowed = [target for term in self.terms for target in term.allowed]
+        answer = tidy(answer, self.source.markup, self.job.languages, allowed)
+        segment = parse_answer(answer)
+        found = review(self.source, segment, self.job.languages, self.terms, self.job.termbases)
+        faults = [fault for fault in found.faults if fault.id != FindingId.TAGS]
+        return Draft(answer, segment, Review(found.uses, faults))

@@ -1,0 +1,173 @@
+"""The way of one segment: hints, prompt, generation, check, repair."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, replace
+
+from termwise.checks import literals, numbers
+from termwise.checks.finding import Finding, FindingId
+from termwise.checks.review import Review, review
+from termwise.concept import Status, TermPair
+from termwise.engines.base import Generator
+from termwise.engines.guard import defuse
+from termwise.segment import Segment
+from termwise.terms.glossary import FoundTerm
+from termwise.terms.termbase import Termbase
+from termwise.translation.acceptance import fixes_something, loses_nothing
+from termwise.translation.brief import Brief
+from termwise.translation.code_repair import with_codes_placed
+from termwise.translation.drafting import Drafter, hints_for
+from termwise.translation.job import Job
+from termwise.translation.masking import Masked
+from termwise.translation.pieces import halves, join, pieces, sentences
+from termwise.translation.result import Origin, Translation, used_term
+from termwise.translation.term_repair import repair_terms
+
+# Enough to fill a GPU's batch.
+SEGMENTS_AT_ONCE = 256
+_CONTEXT_CHARACTERS = 300
+_BROKEN = (
+    FindingId.NO_TRANSLATION,
+    FindingId.UNTRANSLATED,
+    FindingId.OMISSION,
+    FindingId.REPETITION,
+    FindingId.CHATTER,
+)
+_LITERALS = (FindingId.PLACEHOLDERS, FindingId.URLS, FindingId.NUMBERS, FindingId.KEEP_CHANGED)
+_NOTHING_WHOLE = Finding(FindingId.NO_TRANSLATION, "the model's answer was empty or cut off")
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    target: Segment
+    review: Review
+    repaired: frozenset[str] = frozenset()
+
+
+async def translate(
+    generator: Generator,
+    job: Job,
+    source: Segment,
+    terms: Sequence[TermPair] = (),
+    before: str = "",
+    after: str = "",
+) -> Translation:
+    brief = Brief(
+        job.languages,
+        text="",
+        formality=job.formality,
+        style=defuse(job.style),
+        before=defuse(before[-_CONTEXT_CHARACTERS:]),
+        after=defuse(after[:_CONTEXT_CHARACTERS]),
+    )
+    run = _Run(generator, job, Termbase.of(terms, job.languages), brief)
+    done = await run.joined(source, pieces(source, job.languages.source))
+    findings = (
+        [_NOTHING_WHOLE] if done.review.has(FindingId.NO_TRANSLATION) else done.review.findings
+    )
+    return Translation(
+        source.markup,
+        done.target.markup,
+        tuple(findings),
+        tuple(used_term(use, source, done.target, done.repaired) for use in done.review.uses),
+        Origin("model" if run.asked_model else "source"),
+    )
+
+
+class _Run:
+    def __init__(self, generator: Generator, job: Job, inline: Termbase, brief: Brief) -> None:
+        self._generator, self._job, self._inline, self._brief = generator, job, inline, brief
+        self._found: dict[str, list[FoundTerm]] = {}
+        self.asked_model = False
+
+    def _terms(self, source: Segment) -> list[FoundTerm]:
+        if source.flat not in self._found:
+            self._found[source.flat] = self._job.find(source.flat, self._inline)
+        return self._found[source.flat]
+
+    def _review(self, source: Segment, target: Segment) -> Review:
+        termbases = [self._inline, *self._job.termbases]
+        return review(source, target, self._job.languages, self._terms(source), termbases)
+
+    async def joined(self, source: Segment, parts: list[Segment]) -> _Attempt:
+        """Translate `parts`, which make up `source`. If one has no translation, none has."""
+        attempts = await asyncio.gather(*map(self._best, parts))
+        if len(attempts) == 1:
+            return attempts[0]
+        if any(attempt.review.has(FindingId.NO_TRANSLATION) for attempt in attempts):
+            return _Attempt(Segment(), self._review(source, Segment()))
+        target = join([attempt.target for attempt in attempts], self._job.languages.target)
+        whole = self._review(source, target)
+        # One piece's fault can vanish in the whole, as a term does that another piece has.
+        own = Counter(fault for attempt in attempts for fault in attempt.review.faults)
+        faults = own | Counter(fault for fault in whole.faults if fault.id not in _BROKEN)
+        return _Attempt(
+            target,
+            Review(whole.uses, list(faults.elements())),
+            frozenset(term for attempt in attempts for term in attempt.repaired),
+        )
+
+    async def _best(self, source: Segment) -> _Attempt:
+        best = await self._attempt(source)
+        if self._job.repairs:
+            async for other in self._second_attempts(source, best.review):
+                if fixes_something(other.review, best.review) and (
+                    best.review.has(*_BROKEN) or loses_nothing(other.target.flat, best.target.flat)
+                ):
+                    return other
+        return best
+
+    async def _second_attempts(self, source: Segment, first: Review) -> AsyncIterator[_Attempt]:
+        if first.has(*_BROKEN):
+            if len(parts := sentences(source, self._job.languages.source)) > 1:
+                yield await self.joined(source, parts)
+            else:
+                yield await self._attempt(source, other_prompt=True)
+                if first.has(FindingId.NO_TRANSLATION) and len(parts := halves(source)) > 1:
+                    yield await self.joined(source, parts)
+        elif first.has(*_LITERALS) and (protected := _literals(source, first)):
+            yield await self._attempt(source, protected=protected)
+
+    async def _attempt(
+        self, source: Segment, protected: Sequence[str] = (), other_prompt: bool = False
+    ) -> _Attempt:
+        masked = Masked(source, protected)
+        shown, terms = masked.segment, self._terms(masked.segment)
+        if not _has_words_to_translate(shown.flat, terms):
+            return _Attempt(source, Review(self._review(source, source).uses, []))
+        self.asked_model = True
+        hints, has_tags = hints_for(terms), bool(shown.codes)
+        brief = replace(self._brief, text=shown.markup, hints=hints, has_tags=has_tags)
+        if other_prompt:  # decoding is greedy, so only another prompt gives another answer
+            brief = replace(brief, hints=(), has_tags=has_tags or not hints, before="", after="")
+        drafter = Drafter(self._generator, self._job, shown, terms, brief)
+        draft = first = await drafter.draft()
+        if self._job.repairs and draft.answer and not draft.review.has(FindingId.UNTRANSLATED):
+            drafter = replace(drafter, brief=replace(brief, hints=hints))
+            draft = await repair_terms(drafter, draft, self._inline.pairs)
+        answer = draft.segment
+        # A protected number that is only placed by guess would hide that its clause is gone.
+        if not answer.text.strip() or (protected and not masked.has_its_codes(answer)):
+            return _Attempt(Segment(), self._review(source, Segment()))
+        if not masked.has_its_codes(answer):
+            answer = await with_codes_placed(drafter, draft)
+        target = masked.restore(answer)
+        repaired = (use.term.text for use in first.review.uses if use.is_missing or use.forbidden)
+        return _Attempt(target, self._review(source, target), frozenset(repaired))
+
+
+def _has_words_to_translate(text: str, terms: Sequence[FoundTerm]) -> bool:
+    for term in terms:
+        if term.status is Status.KEEP:
+            text = text.replace(term.text, " ")
+    return any(map(str.isalpha, literals.without_literals(text)))
+
+
+def _literals(source: Segment, failed: Review) -> list[str]:
+    """What can be hidden behind a tag, so that the model cannot change it."""
+    found = [*literals.URL.findall(source.flat), *literals.PLACEHOLDER.findall(source.flat)]
+    found += [use.term.text for use in failed.uses if use.term.status is Status.KEEP]
+    if failed.has(FindingId.NUMBERS):
+        found += filter(str.isdigit, numbers.NUMBER.findall(source.flat))
+    return sorted(set(found), key=lambda text: (-len(text), text))

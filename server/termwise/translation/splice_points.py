@@ -1,0 +1,120 @@
+"""Where in a draft a missing term belongs: alignment proposes, the model's probabilities decide."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+import regex
+from rapidfuzz.distance import Prefix
+
+from termwise.alignment.locate import Alignment
+from termwise.checks.terms import TermUse, term_links
+from termwise.engines.guard import defuse
+from termwise.segment import Span
+from termwise.terms.dictionary import commonest_words
+from termwise.translation import grammar
+from termwise.translation.drafting import Draft, Drafter
+from termwise.translation.masking import blank_tags
+from termwise.translation.tidying import upper_first
+from termwise.words import fold, words
+
+# Scoring costs tokens, so places are tried in rounds of these sizes until one is convincing.
+_ROUNDS = (1, 2, 2)
+_CONVINCING = -3.0
+_SURE_ALIGNMENT = 1.5
+_UNKNOWN_LOG_PROBABILITY = -7.0
+_FUNCTION_WORDS = 60
+
+
+@dataclass(frozen=True)
+class SplicePoint:
+    replaced: Span
+    """The draft's own rendering of the term."""
+    head: str
+    """The answer up to the term."""
+    term: str
+    alignment: float
+    log_probability: float = _UNKNOWN_LOG_PROBABILITY
+
+    @property
+    def is_sure(self) -> bool:
+        return self.alignment >= _SURE_ALIGNMENT
+
+    @property
+    def merit(self) -> float:
+        return self.log_probability + 2 * self.alignment
+
+
+async def best_point(drafter: Drafter, draft: Draft, use: TermUse) -> SplicePoint | None:
+    waiting = _proposals(drafter, draft, use)
+    scored: list[SplicePoint] = []
+    for size in _ROUNDS:
+        now, waiting = waiting[:size], waiting[size:]
+        scored += await asyncio.gather(*(_scored(drafter, p, p.head.rstrip(" ")) for p in now))
+        if any(point.merit >= _CONVINCING for point in scored):
+            break
+    return max(scored, key=lambda point: point.merit, default=None)
+
+
+async def with_agreeing_determiner(drafter: Drafter, point: SplicePoint) -> SplicePoint:
+    """The term may have another gender than the word that it replaces."""
+    heads = grammar.with_other_determiners(point.head, drafter.job.languages.target)
+    if not heads or point.log_probability > -1:
+        return point
+    common = point.head[: min(Prefix.similarity(point.head, h) for h in heads)].rpartition(" ")[0]
+    options = (_scored(drafter, replace(point, head=head), common) for head in heads)
+    best = max(await asyncio.gather(*options), key=lambda option: option.log_probability)
+    # The draft's determiner was the model's first choice, so it costs next to nothing.
+    return best if best.log_probability > point.log_probability else point
+
+
+async def _scored(drafter: Drafter, point: SplicePoint, given: str) -> SplicePoint:
+    """With the log-probability of all that follows `given`, up to the end of the term."""
+    request = drafter.request(given, max_tokens=1)
+    space = "" if given or request.prompt.is_chat else " "
+    scores = await drafter.generator.score(request, space + point.head[len(given) :] + point.term)
+    return replace(point, log_probability=sum(scores) if scores else _UNKNOWN_LOG_PROBABILITY)
+
+
+def _proposals(drafter: Drafter, draft: Draft, use: TermUse) -> list[SplicePoint]:
+    language, text = drafter.job.languages.target, blank_tags(draft.answer)
+    term = defuse(use.term.allowed[0])
+
+    def point(span: Span, alignment: float) -> SplicePoint:
+        opens_sentence = regex.search(r"(^|[.!?] )\W*$", text[: span.start])
+        is_capital = opens_sentence and text[span.start].isupper() and term.islower()
+        written = upper_first(term, language) if is_capital else term
+        return SplicePoint(span, draft.answer[: span.start], written, alignment)
+
+    if use.forbidden:
+        return [point(draft.segment.markup_span(use.forbidden[0].span), 4)]
+    links = term_links(draft.review.uses, drafter.source.flat, draft.segment.flat)
+    known = [(here, draft.segment.markup_span(there)) for here, there in links]
+    linked = {here for here, _ in links}
+    unlinked = next(span for span in use.term.spans if span not in linked)
+    settled = [
+        draft.segment.markup_span(match.span)
+        for other in draft.review.uses
+        if other.term.is_enforced
+        for match in other.allowed
+    ]
+    function_words = commonest_words(language, _FUNCTION_WORDS)
+    source_words = len(words(use.term.text))
+    points: dict[int, SplicePoint] = {}
+    for score, span in Alignment(drafter.source.flat, text, known).places(unlinked, [term]):
+        seen = words(span.of(text))
+        if (
+            span.start not in points
+            and seen
+            and seen[0].span.start == 0
+            and seen[-1].span.end == span.end - span.start
+            and not regex.search(r"[,;:()]|\. |  ", span.of(text))
+            and sum(len(word.text) > 3 for word in seen) <= source_words
+            and not {fold(seen[0].text), fold(seen[-1].text)} & function_words
+            and not any(map(span.overlaps, settled))
+            and (score >= _SURE_ALIGNMENT or not text[: span.start].endswith("-"))
+        ):
+            is_verb_place = regex.match(r"\s*([.,:;!?]|$)", text[span.end :])
+            if grammar.puts_verbs_last(language) and grammar.is_infinitive(term, language):
+                score += 1.2 * bool(is_verb_place and span.of(text).islower())  # noqa: PLW2901
+            points[span.start] = point(span, score)
+    return sorted(points.values(), key=lambda point: -point.alignment)

@@ -1,0 +1,173 @@
+"""Puts missing terms into a draft, and takes forbidden ones out."""
+
+from collections.abc import AsyncIterator, Container, Iterator
+from dataclasses import replace
+
+import regex
+
+from termwise.checks.terms import TermUse
+from termwise.concept import Status, TermPair
+from termwise.engines.guard import defuse
+from termwise.terms.glossary import FoundTerm
+from termwise.terms.matcher import Matcher
+from termwise.terms.senses import fit
+from termwise.translation import grammar
+from termwise.translation.acceptance import fixes_something, loses_nothing
+from termwise.translation.brief import Hint
+from termwise.translation.drafting import Draft, Drafter
+from termwise.translation.masking import blank_tags
+from termwise.translation.splice_points import SplicePoint, best_point, with_agreeing_determiner
+from termwise.words import fold, tokens, words
+
+_MOST_REPAIRS = 4
+# Below this, no place in the draft fits the term. A short draft has fewer wrong places.
+_LEAST_MERIT = -7.5
+_LEAST_MERIT_IF_SHORT = -10.0
+_SHORT_DRAFT = 45
+# Words that a termbase has may be meant otherwise here, so the model must find the term plausible:
+# the least log-probability for a phrase, for a word, and for a word with rival senses.
+_PLAUSIBLE_PHRASE = -6.5
+_PLAUSIBLE_WORD = -3.5
+_PLAUSIBLE_AMONG_RIVALS = -2.5
+# Enough to inflect the term and find the way back into the draft.
+_BRIDGE_TOKENS = 8
+
+
+async def repair_terms(drafter: Drafter, draft: Draft, inline: Container[TermPair]) -> Draft:
+    """`inline` terms were given for this very segment, so their sense is not in doubt."""
+    failing = [index for index, use in enumerate(draft.review.uses) if _needs_repair(use)]
+    for _ in range(_MOST_REPAIRS):
+        failing = [index for index in failing if _needs_repair(draft.review.uses[index])]
+        if not failing:
+            break
+        use = draft.review.uses[failing[0]]
+        least = None if use.term.pairs[0] in inline else _least_log_probability(drafter, use)
+        async for answer in _candidates(drafter, draft, use, least):
+            new = drafter.judge(answer)
+            replaced = max([use.term.text, *(match.value for match in use.forbidden)], key=len)
+            if fixes_something(new.review, draft.review) and loses_nothing(
+                new.segment.flat, draft.segment.flat, replaced, use.term.allowed[0]
+            ):
+                draft = new
+                break
+        else:
+            del failing[0]
+    return draft
+
+
+def _needs_repair(use: TermUse) -> bool:
+    return use.term.is_enforced and (use.is_missing or bool(use.forbidden))
+
+
+def _least_log_probability(drafter: Drafter, use: TermUse) -> float | None:
+    """None if the term is surely meant."""
+    term = use.term
+    sign = fit(term.pairs[0], term, drafter.source.flat, drafter.job.languages.source)
+    if use.forbidden or term.status is Status.KEEP:
+        return None
+    if sign < 0:
+        return 0.0
+    if sign > 0:
+        return None
+    if len(words(term.text)) > 1:
+        return _PLAUSIBLE_PHRASE
+    return _PLAUSIBLE_AMONG_RIVALS if term.has_rival_senses else _PLAUSIBLE_WORD
+
+
+async def _candidates(
+    drafter: Drafter, draft: Draft, use: TermUse, least: float | None
+) -> AsyncIterator[str]:
+    """The cheapest and most faithful first; later ones are made only if needed."""
+    if least == 0:
+        return
+    if not drafter.generator.can_continue:
+        insisted = (defuse(use.term.allowed[0]),)
+        yield (
+            await replace(drafter, brief=replace(drafter.brief, insisted=insisted)).draft()
+        ).answer
+    point = await best_point(drafter, draft, use)
+    is_short = len(draft.answer) <= _SHORT_DRAFT
+    if (
+        point
+        and point.merit >= (_LEAST_MERIT_IF_SHORT if is_short else _LEAST_MERIT)
+        # Where the draft merely echoes the source's word, the model had no other sense in mind.
+        and (least is None or point.log_probability >= least - 2 * point.is_sure)
+    ):
+        point = await with_agreeing_determiner(drafter, point)
+        async for answer in _splices(drafter, draft, use.term, point):
+            yield answer
+    if least is None:
+        yield await _with_term_in_source(drafter, use.term)
+
+
+async def _splices(
+    drafter: Drafter, draft: Draft, term: FoundTerm, point: SplicePoint
+) -> AsyncIterator[str]:
+    """Force the term, let the model inflect it, and keep as much of the draft as still fits."""
+    language, tail = drafter.job.languages.target, draft.answer[point.replaced.end :]
+    if not drafter.generator.can_continue or term.status is Status.KEEP:
+        if point.is_sure:  # without the model's judgement, only a sure place will do
+            yield point.head + point.term + tail
+        return
+    if imperative := grammar.as_split_imperative(point.term, tail, language):
+        yield point.head + imperative
+    is_inflected = fold(term.text) != fold(term.pairs[0].source)
+    matcher = Matcher(language, ((target, target) for target in term.allowed))
+    for opening in grammar.openings(point.term, language, is_inflected):
+        if opening != point.term and point.replaced.of(draft.answer).startswith(opening):
+            continue  # the model would only write the draft's word again
+        budget = _BRIDGE_TOKENS + (len(point.term) - len(opening)) // 2
+        bridge = await drafter.generator.complete(drafter.request(point.head + opening, budget))
+        written = opening + bridge.text
+        ends = [m.span.end for m in matcher.find(blank_tags(written)) if m.span.start == 0]
+        if not ends:
+            continue
+        if not bridge.is_complete:  # the last word may be cut
+            written = written[: max(*ends, written.rfind(" "))]
+        # The model may have made a compound of the term.
+        inflected = written[: next(w.span.end for w in tokens(written) if w.span.end >= max(ends))]
+        if fold(tail.lstrip()).startswith(fold(inflected[max(ends) :])[:5].ljust(5)):
+            inflected = inflected[: max(ends)]  # but not out of the word that follows anyway
+        swapped = point.head + inflected + tail
+        rejoined = _rejoined(written, len(inflected), draft.answer, point)
+        if point.is_sure:
+            yield swapped
+        for answer in rejoined:
+            yield point.head + answer
+        if bridge.is_complete:
+            yield point.head + written
+        yield swapped
+        if not bridge.is_complete:
+            rest = await drafter.generator.complete(drafter.request(point.head + written))
+            if rest.is_complete:
+                yield point.head + written + rest.text
+        return
+    yield point.head + point.term + tail
+
+
+def _rejoined(written: str, term_end: int, old: str, point: SplicePoint) -> Iterator[str]:
+    """What the model wrote, up to its first word that the draft goes on with, then the draft."""
+    ahead = [t for t in tokens(blank_tags(old)) if t.span.start >= point.replaced.start]
+    reach = len(words(point.replaced.of(old))) + 2
+    for new in tokens(blank_tags(written)):
+        if new.span.start < term_end:
+            continue
+        for kept in ahead[:reach]:
+            if fold(kept.text) == fold(new.text):
+                yield written[: new.span.start] + old[kept.span.start :]
+                return
+
+
+async def _with_term_in_source(drafter: Drafter, term: FoundTerm) -> str:
+    """Models copy a word that is already in the target language."""
+    target = defuse(term.allowed[0])
+    pattern = rf"(?<![\p{{Latin}}<]){regex.escape(term.text)}(?!\p{{Latin}})"
+    brief = replace(
+        drafter.brief,
+        text=regex.sub(pattern, lambda _: target, drafter.brief.text),
+        hints=tuple(
+            Hint(target, (target,)) if hint.source == term.text else hint
+            for hint in drafter.brief.hints
+        ),
+    )
+    return (await replace(drafter, brief=brief).draft()).answer

@@ -1,0 +1,52 @@
+"""Makes an answer follow its source in the small things that models get wrong."""
+
+from collections.abc import Sequence
+
+import regex
+
+from termwise.engines.guard import CONTROL
+from termwise.languages import Pair, primary
+from termwise.translation.masking import blank_tags
+
+_FIRST_WORD = regex.compile(r"^[\W_]*(\p{L}[\w]*)")
+_ANY_TAG = regex.compile(r"</?[A-Za-z][^<>]*>")
+_CAPITALIZES_NOUNS = {"de", "lb"}
+
+
+def tidy(answer: str, source: str, languages: Pair, terms: Sequence[str] = ()) -> str:
+    """`terms` are target terms, whose own capitals stay."""
+    blanked = blank_tags(answer)
+    for match in reversed([*_ANY_TAG.finditer(blanked)]):  # tags that the model made up
+        if match[0] not in source:
+            answer = answer[: match.start()] + answer[match.end() :]
+    lines = (line.strip() for line in answer.splitlines())
+    answer = " ".join(filter(None, lines))
+    answer = CONTROL.sub(lambda match: match[0] if not blank_tags(match[0]).strip() else "", answer)
+    return _with_source_case(answer.strip(), source, languages, terms)
+
+
+def upper_first(text: str, language: str) -> str:
+    dotted = text.startswith("i") and primary(language) in ("tr", "az")
+    return ("İ" if dotted else text[:1].title()) + text[1:]
+
+
+def _with_source_case(answer: str, source: str, languages: Pair, terms: Sequence[str]) -> str:
+    own, theirs = (_FIRST_WORD.match(blank_tags(text)) for text in (answer, source))
+    if not own or not theirs:
+        return answer
+    word, model = own[1], theirs[1]
+    is_name = word[1:] != word[1:].lower() or (
+        word != model and word in regex.findall(r"\w+", source)
+    )
+    if is_name or model[1:] != model[1:].lower():
+        return answer
+    if model[0].isupper():
+        word = upper_first(word, languages.target)
+    elif (
+        model[0].islower()
+        and primary(languages.target) not in _CAPITALIZES_NOUNS
+        and word != "I"
+        and not any(term.startswith(word) for term in terms)
+    ):
+        word = word.replace("İ", "i").lower()
+    return answer[: own.start(1)] + word + answer[own.end(1) :]
