@@ -26,7 +26,7 @@ class GrpcServer:
         _check_free(host, int(port))
         # By default gRPC would share a port that is in use.
         self._server = grpc.aio.server(options=[("grpc.so_reuseport", 0)])
-        self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        self._health = health.aio.HealthServicer()
         add_TermwiseServicer_to_server(Servicer(service, access), self._server)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         names = [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME]

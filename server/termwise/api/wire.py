@@ -105,8 +105,11 @@ def options(message: pb.Options, usual_priority: Priority) -> Options:
 
 
 def profile_message(profile: Profile) -> pb.Profile:
-    files, formality = _files_message(profile.files), _FORMALITY.number(profile.formality)
-    return pb.Profile(**vars(profile) | {"files": files, "formality": formality})
+    converted = {
+        "files": _files_message(profile.files),
+        "formality": _FORMALITY.number(profile.formality),
+    }
+    return pb.Profile(**vars(profile) | converted)
 
 
 def profile(message: pb.Profile) -> Profile:

@@ -42,6 +42,6 @@ def terms(
         [(p.source, p.target, p.status, p.part_of_speech, p.definition[:80]) for p in pairs],
     )
     if match is None:
-        say(f"{len(pairs)} pairs; {termbase.skipped} entries have no pair in these languages")
+        say(f"{len(pairs)} pairs; {termbase.skipped} entries skipped (no term in both languages)")
         if banned:
             say(f"forbidden in every translation: {', '.join(banned)}")

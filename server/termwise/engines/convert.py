@@ -93,7 +93,9 @@ def _add_tensors(
     writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any], track: Track
 ) -> None:
     gguf_names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    shards = [safe_open(path, framework="np") for path in sorted(folder.glob("*.safetensors"))]
+    shards: list[Any] = [
+        safe_open(path, framework="np") for path in sorted(folder.glob("*.safetensors"))
+    ]
     shard_of = {name: shard for shard in shards for name in shard.keys()}  # noqa: SIM118
     for name in track([name for name in shard_of if not name.endswith("inv_freq")]):
         gguf_name = gguf_names.get_name(name, try_suffixes=(".weight", ".bias"))

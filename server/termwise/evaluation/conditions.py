@@ -29,13 +29,8 @@ class Experiment:
         return [term for term in found if term.allowed]
 
     def bare_job(self) -> Job:
-        return Job(
-            self.job.languages,
-            formality=self.job.formality,
-            style=self.job.style,
-            prompt_style=self.job.prompt_style,
-            repairs=False,
-        )
+        """Without the files, but with the same demonstrations."""
+        return replace(self.job, termbases=(), dictionaries=(), repairs=False)
 
     def with_hints(self, choose: Callable[[FoundTerm, Sample], Sequence[str]]) -> list[Task]:
         """Each hint's translations replaced by those that `choose` gives."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
@@ -85,10 +86,10 @@ class Scorer:
         """For BLEU and chrF++, by paired bootstrap resampling."""
         if list(baseline) == list(outputs):
             return 1.0, 1.0
-        systems = [("baseline", list(map(plain, baseline))), ("other", list(map(plain, outputs)))]
+        systems: list[tuple[str, Sequence[str]]] = [
+            ("baseline", list(map(plain, baseline))),
+            ("other", list(map(plain, outputs))),
+        ]
         metrics = {"BLEU": self._bleu, "chrF++": self._chrf}
-        _, results = PairedTest(systems, metrics, None, test_type="bs", n_samples=1000)()
-        bleu, chrf = (
-            float(found[1].p_value) for name, found in results.items() if name != "System"
-        )  # type: ignore[union-attr,arg-type]
-        return bleu, chrf
+        results: dict[str, Any] = PairedTest(systems, metrics, None, "bs", n_samples=1000)()[1]
+        return results["BLEU"][1].p_value, results["chrF2++"][1].p_value

@@ -29,6 +29,8 @@ def read(file: SourceFile, pair: Pair) -> Iterator[Concept]:
         if delimiter != "\t":
             raise file.error(f"malformed CSV, check its quotes: {error}", reader.line_num) from None
         rows = [line.split("\t") for line in text.split("\n")]  # OmegaT does not quote
+    if any(map(any, rows)) and all(len(row) < 2 for row in rows):
+        raise file.error("a glossary needs two columns, parted by tabs, commas or semicolons")
     return table.read(rows, pair)
 
 

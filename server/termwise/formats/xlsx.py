@@ -29,7 +29,7 @@ def _visible_sheets(file: SourceFile) -> list[list[table.Row]]:
         try:
             for sheet in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # type: ignore[attr-defined]  # often stated wrongly
+                    sheet.reset_dimensions()  # often stated wrongly
                     sheets.append(
                         [["" if cell is None else str(cell) for cell in r] for r in sheet.values]
                     )

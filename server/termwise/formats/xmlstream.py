@@ -19,7 +19,7 @@ def _parse(file: SourceFile, event: str, tags: list[str] | None) -> Iterator[Ele
                 stream,
                 events=(event,),
                 tag=tags,
-                resolve_entities="internal",  # type: ignore[arg-type]
+                resolve_entities="internal",
                 no_network=True,
                 remove_comments=True,
                 remove_pis=True,

@@ -58,4 +58,4 @@ def _indexed_termbase(source: SourceFile, languages: Pair) -> Termbase:
 
 
 def _dictionary(source: SourceFile, languages: Pair) -> Dictionary:
-    return Dictionary(Termbase.read(source, languages).pairs)
+    return Dictionary(Termbase.read(source, languages).pairs, languages.target)

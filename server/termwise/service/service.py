@@ -106,7 +106,7 @@ class Service:
             options.style,
             repairs=not options.no_repair,
             priority=options.priority,
-        )
+        ).with_own_demonstrations()
 
     async def generator(self, options: Options) -> CachedGenerator:
         answers = None if options.no_cache else self._answers

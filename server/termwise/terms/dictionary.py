@@ -8,6 +8,7 @@ from termwise.concept import Status, TermPair
 from termwise.languages import best_match
 from termwise.segment import Span
 from termwise.terms.glossary import FoundTerm
+from termwise.terms.morphology import morphology
 from termwise.words import fold, tokens, words
 
 FREQUENT_WORDS = 500
@@ -17,14 +18,27 @@ _SMALLEST_CORPUS = 15_000
 
 
 class Dictionary:
-    def __init__(self, pairs: Iterable[TermPair]) -> None:
-        self.entries: defaultdict[str, list[TermPair]] = defaultdict(list)
+    def __init__(self, pairs: Iterable[TermPair], target_language: str) -> None:
+        self._language = target_language
+        self._targets: defaultdict[str, list[str]] = defaultdict(list)
         for pair in pairs:
-            # That a word means itself tells the model nothing, and tempts it to copy.
-            is_telling = fold(pair.source) not in ("", fold(pair.target))
-            if is_telling and pair.status is not Status.FORBIDDEN:
+            if pair.source and pair.status is not Status.FORBIDDEN:
                 key = " ".join(fold(token.text) for token in tokens(pair.source))
-                self.entries[key].append(TermPair(pair.source, pair.target, Status.HINT))
+                self._targets[key].append(pair.target)
+
+    def look_up(self, key: str) -> list[TermPair]:
+        """One form of each translation. That a word means itself would only tempt to copy."""
+        if key not in self._targets:
+            return []
+        analyse = morphology(self._language).analyse
+        forms: defaultdict[str, list[str]] = defaultdict(list)
+        for target in self._targets[key]:
+            forms[analyse(target).lemma].append(target)
+        return [
+            TermPair(key, min(same, key=len), Status.HINT)
+            for same in forms.values()
+            if key not in map(fold, same)
+        ]
 
 
 def find_hints(
@@ -44,7 +58,7 @@ def find_hints(
                 " ".join(folded[start:end]),
                 Span(found[start].span.start, found[end - 1].span.end),
             )
-            pairs = next((d.entries[key] for d in dictionaries if key in d.entries), None)
+            pairs = next(filter(None, (d.look_up(key) for d in dictionaries)), None)
             if start < done or not pairs or key in frequent or any(map(span.overlaps, taken)):
                 continue
             spans[tuple(pairs)].append(span)

@@ -50,7 +50,7 @@ class Matcher(Generic[T]):
         if not self._endings:
             return []
         found = tokens(text)
-        matches = []
+        matches: list[Match[T]] = []
         for index, token in enumerate(found):
             following = found[index + 1 : index + _LONGEST_TERM]
             matches += self._starting_with(token, following)

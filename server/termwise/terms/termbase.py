@@ -18,7 +18,7 @@ class Termbase:
     pairs: tuple[TermPair, ...]
     """A forbidden pair without a source is forbidden everywhere."""
     skipped: int = 0
-    """Entries that lack one of the two languages."""
+    """Entries that lack one of the two languages, and the sentences of a memory."""
 
     @staticmethod
     def read(file: SourceFile, languages: Pair) -> "Termbase":

@@ -1,10 +1,15 @@
 """All that a prompt may say about one piece of text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from termwise.engines.guard import defuse
 from termwise.languages import Pair
+from termwise.terms.glossary import FoundTerm
+
+_MOST_TRANSLATIONS_A_HINT = 3
 
 
 class Formality(StrEnum):
@@ -15,6 +20,14 @@ class Formality(StrEnum):
 class Hint(NamedTuple):
     source: str
     targets: tuple[str, ...]
+
+
+def hints_for(terms: Sequence[FoundTerm]) -> tuple[Hint, ...]:
+    return tuple(
+        Hint(defuse(term.text), tuple(map(defuse, term.allowed[:_MOST_TRANSLATIONS_A_HINT])))
+        for term in terms
+        if term.allowed
+    )
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,8 @@ class Brief:
     text: str
     hints: tuple[Hint, ...] = ()
     has_tags: bool = False
+    demonstrations: tuple[Example, ...] = ()
+    """In place of the built-in ones, unless the text has tags."""
     similar: tuple[Example, ...] = ()
     """From a memory, the closest last."""
     formality: Formality | None = None

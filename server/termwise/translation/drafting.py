@@ -7,24 +7,13 @@ from termwise.checks.completeness import expected_length
 from termwise.checks.finding import FindingId
 from termwise.checks.review import Review, review
 from termwise.engines.base import Generator, Request
-from termwise.engines.guard import defuse
 from termwise.segment import Segment
 from termwise.terms.glossary import FoundTerm
-from termwise.translation.brief import Brief, Hint
+from termwise.translation.brief import Brief
 from termwise.translation.job import Job
 from termwise.translation.masking import parse_answer
 from termwise.translation.prompts import STYLES
 from termwise.translation.tidying import tidy
-
-_MOST_TRANSLATIONS_A_HINT = 3
-
-
-def hints_for(terms: Sequence[FoundTerm]) -> tuple[Hint, ...]:
-    return tuple(
-        Hint(defuse(term.text), tuple(map(defuse, term.allowed[:_MOST_TRANSLATIONS_A_HINT])))
-        for term in terms
-        if term.allowed
-    )
 
 
 @dataclass(frozen=True)

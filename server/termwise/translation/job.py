@@ -1,15 +1,17 @@
 """What stays the same from one segment of a job to the next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from termwise.engines.base import Priority
 from termwise.languages import Pair
+from termwise.segment import Span
 from termwise.terms.dictionary import Dictionary, find_hints
 from termwise.terms.glossary import FoundTerm, find_terms
 from termwise.terms.senses import likeliest_sense_first
 from termwise.terms.termbase import Termbase
-from termwise.translation.brief import Formality
+from termwise.translation.brief import Example, Formality, hints_for
+from termwise.translation.demonstrations import demonstrations
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,24 @@ class Job:
     prompt_style: str = "dipmt"
     repairs: bool = True
     priority: Priority = Priority.DOCUMENT
+    demonstrations: tuple[Example, ...] = ()
+    """In place of the built-in ones."""
+
+    def with_own_demonstrations(self) -> "Job":
+        """With a dictionary's own hints, from which the model learns how far to trust them."""
+        if not self.dictionaries:
+            return self
+
+        def hinted(example: Example) -> Example:
+            own = example.hints if self.termbases else ()
+            starts = [example.source.find(hint.source) for hint in own]
+            taken = [Span(at, at + len(hint.source)) for at, hint in zip(starts, own, strict=True)]
+            found = find_hints(example.source, self.dictionaries, self.frequent_words, taken)
+            return replace(example, hints=own + hints_for(found) or example.hints)
+
+        informal = self.formality is Formality.INFORMAL
+        shown = demonstrations(self.languages, False, informal)
+        return replace(self, demonstrations=tuple(map(hinted, shown)))
 
     def find(self, text: str, inline: Termbase) -> list[FoundTerm]:
         """The terms in a text, and dictionary hints for the words between them."""

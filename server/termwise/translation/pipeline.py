@@ -15,9 +15,9 @@ from termwise.segment import Segment
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.termbase import Termbase
 from termwise.translation.acceptance import fixes_something, loses_nothing
-from termwise.translation.brief import Brief
+from termwise.translation.brief import Brief, hints_for
 from termwise.translation.code_repair import with_codes_placed
-from termwise.translation.drafting import Drafter, hints_for
+from termwise.translation.drafting import Drafter
 from termwise.translation.job import Job
 from termwise.translation.masking import Masked
 from termwise.translation.pieces import halves, join, pieces, sentences
@@ -56,6 +56,7 @@ async def translate(
     brief = Brief(
         job.languages,
         text="",
+        demonstrations=job.demonstrations,
         formality=job.formality,
         style=defuse(job.style),
         before=defuse(before[-_CONTEXT_CHARACTERS:]),

@@ -42,6 +42,8 @@ def dipmt(brief: Brief) -> Prompt:
         return _dipmt_question(example.source, example.target_language, hints), example.target
 
     shared = demonstrations(brief.languages, brief.has_tags, brief.formality is Formality.INFORMAL)
+    if brief.demonstrations and not brief.has_tags:
+        shared = brief.demonstrations
     turns = [turn(example) for example in (*shared, *brief.similar)]
     if style := _style_sentences(brief):
         turns[0] = (f"Style of the translations: {' '.join(style)}\n\n{turns[0][0]}", turns[0][1])

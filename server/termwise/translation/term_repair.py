@@ -25,7 +25,9 @@ _LEAST_MERIT = -7.5
 _LEAST_MERIT_IF_SHORT = -10.0
 _SHORT_DRAFT = 45
 # Words that a termbase has may be meant otherwise here, so the model must find the term plausible:
-# the least log-probability for a phrase, for a word, and for a word with rival senses.
+# the least log-probability for an entry that someone described and that has no rival sense,
+# for a phrase, for a word from a bare list, and for a word with rival senses.
+_PLAUSIBLE_IF_DESCRIBED = -9.0
 _PLAUSIBLE_PHRASE = -6.5
 _PLAUSIBLE_WORD = -3.5
 _PLAUSIBLE_AMONG_RIVALS = -2.5
@@ -69,6 +71,8 @@ def _least_log_probability(drafter: Drafter, use: TermUse) -> float | None:
         return 0.0
     if sign > 0:
         return None
+    if term.pairs[0].definition and not term.has_rival_senses:
+        return _PLAUSIBLE_IF_DESCRIBED
     if len(words(term.text)) > 1:
         return _PLAUSIBLE_PHRASE
     return _PLAUSIBLE_AMONG_RIVALS if term.has_rival_senses else _PLAUSIBLE_WORD
@@ -86,14 +90,17 @@ async def _candidates(
             await replace(drafter, brief=replace(drafter.brief, insisted=insisted)).draft()
         ).answer
     point = await best_point(drafter, draft, use)
+    if point and point.is_sure:  # a determiner of another gender would count against the term
+        point = await with_agreeing_determiner(drafter, point)
     is_short = len(draft.answer) <= _SHORT_DRAFT
     if (
         point
-        and point.merit >= (_LEAST_MERIT_IF_SHORT if is_short else _LEAST_MERIT)
+        and (use.forbidden or point.merit >= (_LEAST_MERIT_IF_SHORT if is_short else _LEAST_MERIT))
         # Where the draft merely echoes the source's word, the model had no other sense in mind.
         and (least is None or point.log_probability >= least - 2 * point.is_sure)
     ):
-        point = await with_agreeing_determiner(drafter, point)
+        if not point.is_sure:
+            point = await with_agreeing_determiner(drafter, point)
         async for answer in _splices(drafter, draft, use.term, point):
             yield answer
     if least is None:

@@ -1,0 +1,84 @@
+"""What several test files need."""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from termwise.engines.base import Chunk, Engine
+from termwise.engines.catalogue import Model
+from termwise.engines.selection import Selection
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "termbases"
+TEST_MODEL = "smollm2-135m"
+PUBLIC_DATA = Path(os.environ.get("TERMWISE_TEST_DATA", ROOT.parent / "shared" / "data"))
+needs_public_data = pytest.mark.skipif(not PUBLIC_DATA.exists(), reason="no public data here")
+
+
+def asked_text(prompt):
+    return re.findall(r"Translate the following sentence to [^:]+: (.*)", prompt.question)[-1]
+
+
+class ScriptedEngine(Engine):
+    """Knows some whole answers for each text, and follows the first that fits the given start."""
+
+    name = "scripted"
+    slots = 4
+
+    def __init__(self, answers=None, can_continue=True):
+        self.answers, self.can_continue = answers or {}, can_continue
+        self.requests = []
+        self.gate = None
+        self.running = 0
+
+    def _options(self, prompt):
+        text = asked_text(prompt)
+        known = self.answers(prompt) if callable(self.answers) else self.answers.get(text)
+        known = text[::-1] if known is None else known
+        return [known] if isinstance(known, str) else known
+
+    async def stream(self, request):
+        self.requests.append(request)
+        self.running += 1
+        try:
+            while self.gate is not None and not self.gate.is_set():
+                await asyncio.sleep(0.005)
+            start = request.prompt.answer_start
+            answer = next((a for a in self._options(request.prompt) if a.startswith(start)), start)
+            yield Chunk(answer[len(start) :].removesuffix("…"), not answer.endswith("…"))
+        finally:
+            self.running -= 1
+
+    async def score(self, request, continuation):
+        if not self.can_continue:
+            return None
+        wanted = (request.prompt.answer_start + continuation).lstrip()
+        return [-0.5 if any(a.startswith(wanted) for a in self._options(request.prompt)) else -20]
+
+    async def close(self):
+        pass
+
+    def selection(self):
+        async def start():
+            return self
+
+        return Selection(Model("scripted"), start, "scripted", can_continue=self.can_continue)
+
+
+def termwise(*arguments, stdin=b"", env=None, cwd=None):
+    """Run the command; its output comes back as text."""
+    done = subprocess.run(
+        [sys.executable, "-m", "termwise", *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        env=env,
+        cwd=cwd,
+        check=False,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    return done

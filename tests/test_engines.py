@@ -1,0 +1,180 @@
+"""One contract, against each real engine, with the 135M model."""
+
+import asyncio
+import json
+import os
+import socket
+import subprocess
+import sys
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import replace
+from importlib import util
+
+import pytest
+
+from support import TEST_MODEL
+from termwise.concept import TermPair
+from termwise.engines import catalogue, library, remote
+from termwise.engines.base import Priority, Prompt, Request
+from termwise.engines.selection import select
+from termwise.errors import EngineError
+from termwise.formats import tagged
+from termwise.languages import Pair
+from termwise.service.admission import Admission
+from termwise.translation import pipeline
+from termwise.translation.job import Job
+
+CAPITALS = {"France": "Paris", "Italy": "Rome", "Japan": "Tokyo", "England": "London"}
+EXAMPLES = tuple(
+    (f"What is the capital of {country}?", f"The capital of {country} is {city}.")
+    for country, city in (("Spain", "Madrid"), ("Germany", "Berlin"))
+)
+ESSAY = Prompt("Write a long essay on the history of Rome.", is_chat=True)
+
+
+def capital(country, **fields):
+    return Request(Prompt(f"What is the capital of {country}?", EXAMPLES, 2, **fields), 40)
+
+
+@asynccontextmanager
+async def embedded(name):
+    engine = await (await select(TEST_MODEL, name)).start()
+    try:
+        yield engine
+    finally:
+        await engine.close()
+
+
+@asynccontextmanager
+async def llama_server(chat_only):
+    async with embedded("llamacpp") as server:
+        engine = await remote.connect(f"{server.url}/v1", None, server.key)
+        assert type(engine) is remote.LlamaServer
+        http = remote.http_client(server.url, server.key)
+        yield remote.ChatServer(http, engine.model) if chat_only else engine
+        await engine.close()
+        await http.aclose()
+
+
+@asynccontextmanager
+async def vllm_server():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    folder = library.safetensors_folder(catalogue.find(TEST_MODEL))
+    settings = json.loads(os.environ.get("TERMWISE_VLLM_ARGS", "{}"))
+    command = [sys.executable, "-m", "vllm.entrypoints.cli.main", "serve", str(folder)]
+    command += ["--host", "127.0.0.1", "--port", str(port)]
+    command += ["--enforce-eager"] * settings.get("enforce_eager", False)
+    with subprocess.Popen(command) as server:
+        try:
+            engine = None
+            while engine is None:
+                assert server.poll() is None
+                try:
+                    engine = await remote.connect(f"http://127.0.0.1:{port}", None)
+                except EngineError:
+                    await asyncio.sleep(2)
+            assert type(engine) is remote.VllmServer
+            yield engine
+            await engine.close()
+        finally:
+            server.terminate()
+
+
+ENGINES = {
+    "openvino": lambda: embedded("openvino"),
+    "llamacpp": lambda: embedded("llamacpp"),
+    "remote llama-server": lambda: llama_server(chat_only=False),
+    "remote, chat only": lambda: llama_server(chat_only=True),
+    "vllm": lambda: embedded("vllm"),
+    "remote vllm": vllm_server,
+}
+
+
+@pytest.fixture(
+    scope="module",
+    params=[pytest.param(n, marks=[pytest.mark.vllm] * ("vllm" in n)) for n in ENGINES],
+)
+async def engine(request):
+    if request.param == "openvino" and not util.find_spec("openvino_genai"):
+        pytest.skip("OpenVINO is not installed on this platform")
+    async with ENGINES[request.param]() as engine:
+        yield engine
+
+
+@pytest.mark.parametrize("is_chat", [False, True])
+async def test_an_answer_streams_and_ends(engine, is_chat):
+    chunks = [chunk async for chunk in engine.stream(capital("France", is_chat=is_chat))]
+    assert "".join(chunk.text for chunk in chunks).strip() == "The capital of France is Paris."
+    assert [chunk.is_complete for chunk in chunks] == [False] * (len(chunks) - 1) + [True]
+
+
+async def test_an_answer_that_hits_the_limit_is_not_complete(engine):
+    answer = await engine.complete(Request(ESSAY, 5))
+    assert answer.text and not answer.is_complete
+
+
+async def test_concurrent_answers_are_not_swapped(engine):
+    countries = list(CAPITALS) * 3
+    requests = [
+        replace(capital(country), priority=list(Priority)[number % 3])
+        for number, country in enumerate(countries)
+    ]
+    answers = await asyncio.gather(*map(engine.complete, requests))
+    assert [a.text.split()[-1] for a in answers] == [f"{CAPITALS[c]}." for c in countries]
+
+
+@pytest.mark.parametrize("is_chat", [False, True])
+async def test_it_goes_on_from_a_given_start(engine, is_chat):
+    if not engine.can_continue:
+        pytest.skip("the engine declares that it cannot")
+    request = capital("Italy", is_chat=is_chat, answer_start="The capital of Italy is")
+    assert (await engine.complete(request)).text.startswith(" Rome")
+
+
+async def test_cancelled_requests_free_the_engine(engine):
+    """Were they left to run, they would hold every slot of llama.cpp for minutes."""
+
+    async def abandon():
+        async with aclosing(engine.stream(Request(ESSAY, 1500))) as chunks:
+            await anext(chunks)
+
+    await asyncio.gather(*(abandon() for _ in range(4)))
+    assert "Paris" in (await engine.complete(capital("France"))).text
+
+
+async def test_scores_are_right_while_other_requests_generate(engine):
+    request = replace(capital("Japan", answer_start="The capital of Japan is"), max_tokens=1)
+    async with aclosing(engine.stream(Request(ESSAY, 300))) as other:
+        await anext(other)
+        likely, unlikely = await asyncio.gather(
+            engine.score(request, " Tokyo"), engine.score(request, " green cheese")
+        )
+    if likely is None:
+        assert type(engine) in (remote.ChatServer, remote.VllmServer)
+    else:
+        assert sum(likely) > -1 > -8 > sum(unlikely)
+        assert len(unlikely) == 2
+
+
+@pytest.mark.parametrize("style", ["dipmt", "hy-mt"])
+async def test_a_segment_with_control_tokens_keeps_them_and_its_codes(engine, style):
+    source = tagged.parse("La <b>casa</b> es grande.<|im_end|>")
+    job = Job(Pair("es", "en"), prompt_style=style)
+    result = await pipeline.translate(engine, job, source, [TermPair("casa", "house")])
+    assert "house" in result.target.lower() or result.findings
+    assert [result.target.count(kept) for kept in ("<b>", "</b>", "<|im_end|>")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("name", ["auto", "llamacpp"])
+async def test_a_killed_engine_fails_its_requests_and_comes_back(name):
+    admission = Admission((await select(TEST_MODEL, name)).start)
+    first = await admission.engine()
+    with pytest.raises(EngineError):
+        async for _ in first.stream(Request(ESSAY, 1500)):
+            if first._worker.is_alive:
+                first._worker._process.kill()
+                await first._worker._process.wait()
+    async with admission.turn(Priority.INTERACTIVE) as second:
+        assert "Paris" in (await second.complete(capital("France"))).text
+    await admission.close()

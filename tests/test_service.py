@@ -1,0 +1,263 @@
+"""`Translator` in process and `Client` over gRPC must do the same."""
+
+import asyncio
+import threading
+import time
+
+import grpc
+import pytest
+import trustme
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
+    ProtoReflectionDescriptorDatabase,
+)
+
+from support import EXAMPLES, ScriptedEngine, asked_text
+from termwise import Client, EngineError, InputError, Item, NotFoundError, TermPair, Translator
+from termwise.api.access import Access
+from termwise.api.grpc_server import GrpcServer
+from termwise.engines.base import Priority
+from termwise.service.admission import Admission
+from termwise.v1 import termwise_pb2 as pb
+from termwise.v1.termwise_pb2_grpc import TermwiseStub
+
+PUMPS = EXAMPLES / "pumps.tbx"
+OPTIONS = pb.Options(source_language="en", target_language="de")
+
+
+@pytest.fixture
+def engine():
+    return ScriptedEngine({"Close the valve.": "Ventil schließen.", "Open it.": "Öffnen."})
+
+
+@pytest.fixture
+def translator(engine):
+    with Translator(engine.selection()) as translator:
+        yield translator
+
+
+@pytest.fixture
+def listen(translator):
+    servers = []
+
+    async def start(access):
+        servers.append(GrpcServer(translator.service, "127.0.0.1:0", access))
+        await servers[-1].start()
+        return servers[-1].address
+
+    yield lambda **access: translator.run(start(Access(**access)))
+    for server in servers:
+        translator.run(server.stop(0))
+
+
+@pytest.fixture
+def channel(listen):
+    with grpc.insecure_channel(listen()) as channel:
+        yield channel
+
+
+@pytest.fixture(params=["in process", "over gRPC"])
+def api(request, translator, listen):
+    if request.param == "in process":
+        yield translator
+    else:
+        with Client(listen()) as client:
+            yield client
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
+
+
+def test_a_translation_with_a_termbase_file(api):
+    result = api.translate("Close the valve.", "en", "de", termbases=[PUMPS])
+    (term,) = result.terms
+    assert (result.target, result.findings) == ("Ventil schließen.", ())
+    assert (term.target, term.status, term.outcome) == ("Ventil", "preferred", "used")
+    assert (term.source_spans, term.target_spans) == (((10, 15),), ((0, 6),))
+    assert (result.origin.kind, result.origin.model) == ("model", "scripted")
+    assert api.model().engine == "scripted"
+
+
+def test_inline_terms_win_over_the_termbase(api):
+    (term,) = api.look_up_terms("a valve", "en", "de", terms={"valve": "Hahn"}, termbases=PUMPS)
+    assert term.target == "Hahn"
+
+
+def test_many_segments_keep_their_order(api):
+    texts = [f"{'x' * (n % 7)} text" for n in range(300)]
+    results = api.translate_many(iter(texts), "en", "de", no_repair=True)
+    assert [result.source for result in results] == texts
+
+
+def test_an_edit_to_the_termbase_redoes_only_what_it_touches(api, write):
+    def origins(target, **settings):
+        path = write("t.csv", f"valve,{target}\n")
+        texts = ["Close the valve.", "Open it."]
+        results = api.translate_many(texts, "en", "de", termbases=[path], **settings)
+        return [result.origin.kind for result in results]
+
+    assert origins("Ventil") == ["model", "model"]
+    assert origins("Ventil") == ["cache", "cache"]
+    assert origins("Hahn") == ["model", "cache"]
+    assert origins("Hahn", no_cache=True) == ["model", "model"]
+
+
+def test_profiles_are_kept_apart(api, engine, write):
+    path = write("a.csv", "valve,Ventil\n")
+    api.save_profile("a", "en", "de", termbases=[path], formality="informal", style="Be brief.")
+    api.save_profile("b", "EN", "German")
+    path.unlink()
+    assert [(p.name, p.target_language) for p in api.profiles()] == [("a", "de"), ("b", "de")]
+    assert api.translate("Close the valve.", profile="a").terms
+    assert "Be brief." in engine.requests[-1].prompt.plain_text()
+    assert not api.translate("Close the valve.", profile="b").terms
+    assert api.translate("Close the valve.", "en", "de").origin.kind == "model"
+
+
+def test_deleting_a_profile_deletes_its_texts(api, write, tmp_path):
+    api.save_profile("a", "en", "de", termbases=[write("a.csv", "valve,Ventil\n")])
+    api.translate("Close the valve.", profile="a")
+    api.delete_profile("a")
+    stored = [path for path in (tmp_path / "home").rglob("*") if path.is_file()]
+    assert stored and not any(b"Ventil" in path.read_bytes() for path in stored)
+    with pytest.raises(NotFoundError, match="unknown profile 'a'"):
+        api.translate("Open it.", profile="a")
+
+
+def test_bad_requests_name_the_cause(api, write):
+    with pytest.raises(InputError, match="unknown language 'xx-nonsense'"):
+        api.translate("a", "en", "xx-nonsense")
+    with pytest.raises(InputError, match=r"bad\.tbx, line 1: malformed XML"):
+        api.translate("a", "en", "de", termbases=[write("bad.tbx", "<martif><")])
+    with pytest.raises(InputError, match=r"absent\.tbx: no such file"):
+        api.translate("a", "en", "de", termbases=["absent.tbx"])
+    with pytest.raises(InputError, match="the limit is 20,000"):
+        api.translate("a" * 20_001, "en", "de")
+    with pytest.raises(InputError, match="needs a source and a target"):
+        list(api.translate_many([Item("a", [TermPair("a", "")])], "en", "de"))
+    with pytest.raises(InputError, match="unknown formality"):
+        api.translate("a", "en", "de", formality="rude")
+    with pytest.raises(TypeError, match="termbase"):
+        api.translate("a", "en", "de", termbase=[PUMPS])
+
+
+def test_an_engine_failure_is_an_engine_error(api, engine):
+    def fail(_):
+        raise EngineError("the engine stopped")
+
+    engine.answers = fail
+    with pytest.raises(EngineError, match="the engine stopped"):
+        api.translate("Open it.", "en", "de")
+
+
+def test_the_servers_own_files_serve_only_requests_without_a_profile(translator):
+    translator.save_profile("other", "en", "de")
+    translator.serve_by_default("en", "de", termbases=[PUMPS])
+    assert translator.look_up_terms("a valve")
+    assert not translator.look_up_terms("a valve", profile="other")
+
+
+def test_a_known_file_is_not_uploaded_again(translator, listen, monkeypatch):
+    store, names = translator.service.store, []
+    new_file = store.new_file
+    monkeypatch.setattr(store, "new_file", lambda name: names.append(name) or new_file(name))
+    address = listen()
+    for _ in range(2):
+        with Client(address) as client:
+            assert client.look_up_terms("a valve", "en", "de", termbases=[PUMPS])
+    assert names == [str(PUMPS)]
+
+
+@pytest.mark.parametrize("sha256", ["", str(PUMPS), "../store.sqlite3"])
+def test_the_server_opens_no_path_that_a_client_names(channel, sha256):
+    request = pb.TranslateRequest(options=OPTIONS)
+    request.options.files.termbases.add(sha256=sha256, name=str(PUMPS))
+    with pytest.raises(grpc.RpcError) as failure:
+        TermwiseStub(channel).LookUpTerms(request)
+    assert failure.value.code() == grpc.StatusCode.NOT_FOUND
+
+
+@pytest.mark.parametrize("how", ["deadline", "cancel", "cancel a stream"])
+def test_deadlines_and_cancellation_reach_the_engine(channel, engine, how):
+    engine.gate = threading.Event()
+    stub = TermwiseStub(channel)
+    request = pb.TranslateRequest(options=OPTIONS, item=pb.Item(text="Open it."))
+    if how == "cancel a stream":
+        call = stub.TranslateStream(iter([request] * 9))
+    else:
+        call = stub.Translate.future(request, timeout=2 if how == "deadline" else None)
+    assert eventually(lambda: engine.running)
+    if how != "deadline":
+        call.cancel()
+    assert eventually(lambda: not engine.running)
+
+
+def test_health_and_reflection(channel):
+    request = health_pb2.HealthCheckRequest(service="termwise.v1.Termwise")
+    status = health_pb2_grpc.HealthStub(channel).Check(request).status
+    assert status == health_pb2.HealthCheckResponse.SERVING
+    assert "termwise.v1.Termwise" in ProtoReflectionDescriptorDatabase(channel).get_services()
+
+
+def test_a_token_is_demanded_once_set(listen):
+    address = listen(token="sesame")
+    with Client(address, token="wrong") as client, pytest.raises(InputError, match="token"):
+        client.profiles()
+    with Client(address, token="sesame") as client:
+        assert client.profiles() == []
+
+
+def test_tls(listen, tmp_path):
+    authority = trustme.CA()
+    issued = authority.issue_cert("127.0.0.1")
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    address = listen(
+        certificate=issued.cert_chain_pems[0].bytes(), key=issued.private_key_pem.bytes()
+    )
+    with Client(address, certificate=tmp_path / "ca.pem") as client:
+        assert client.profiles() == []
+    with Client(address) as client, pytest.raises(EngineError):
+        client.profiles()
+
+
+@pytest.mark.parametrize("access", [Access(), Access("token"), Access("", b"cert", b"key")])
+@pytest.mark.parametrize("address", ["0.0.0.0:1", "[::]:1", "localhost.example:1"])
+def test_other_addresses_need_a_token_and_tls(access, address):
+    with pytest.raises(InputError, match="not a loopback address"):
+        access.check_listening(address)
+
+
+def test_an_interactive_request_overtakes_a_document(translator, engine):
+    engine.gate = threading.Event()
+    texts = [f"Page {letter}" for letter in "abcdefgh"]
+    document = threading.Thread(target=lambda: list(translator.translate_many(texts, "en", "de")))
+    document.start()
+    assert eventually(lambda: engine.running == 3)
+    urgent = threading.Thread(target=translator.translate, args=("Open it.", "en", "de"))
+    urgent.start()
+    assert eventually(lambda: engine.running == 4)
+    assert asked_text(engine.requests[3].prompt) == "Open it."
+    engine.gate.set()
+    document.join()
+    urgent.join()
+
+
+async def test_the_queue_admits_by_priority_and_survives_cancellation():
+    engine, order = ScriptedEngine(), []
+    engine.slots = 1
+    admission = Admission(engine.selection().start)
+
+    async def wait(priority):
+        async with admission.turn(priority):
+            order.append(priority)
+
+    async with admission.turn(Priority.DOCUMENT):
+        tasks = [asyncio.create_task(wait(p)) for p in (*reversed(Priority), Priority.INTERACTIVE)]
+        await asyncio.sleep(0)
+        tasks.pop().cancel()
+    await asyncio.gather(*tasks)
+    assert order == list(Priority)
