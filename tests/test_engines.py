@@ -133,14 +133,16 @@ async def test_it_goes_on_from_a_given_start(engine, is_chat):
 
 
 async def test_cancelled_requests_free_the_engine(engine):
-    """Were they left to run, they would hold every slot of llama.cpp for minutes."""
+    """Were they left to run, they would keep the next request waiting for a minute or more."""
+    counting = Prompt(", ".join(map(str, range(1, 30))))
 
     async def abandon():
-        async with aclosing(engine.stream(Request(ESSAY, 1500))) as chunks:
+        async with aclosing(engine.stream(Request(counting, 8000, Priority.INTERACTIVE))) as chunks:
             await anext(chunks)
 
     await asyncio.gather(*(abandon() for _ in range(4)))
-    assert "Paris" in (await engine.complete(capital("France"))).text
+    async with asyncio.timeout(30):
+        assert "Paris" in (await engine.complete(capital("France"))).text
 
 
 async def test_scores_are_right_while_other_requests_generate(engine):

@@ -93,7 +93,8 @@ def test_definition_orders_rival_concepts():
 def test_a_dictionary_hints_exact_words_that_are_not_frequent():
     entries = [
         ("the", "der"),
-        ("pump", "Pumpen"),
+        ("pump", "Pumpwerke"),
+        ("pump", "Pumpwerk"),
         ("pump", "Pumpe"),
         ("valve", "Ventil"),
         ("Anna", "anna"),
@@ -101,7 +102,7 @@ def test_a_dictionary_hints_exact_words_that_are_not_frequent():
     dictionary = Dictionary((TermPair(*entry) for entry in entries), "de")
     hints = find_hints("The Pump, the valves, Anna", [dictionary], {"the"})
     assert [(hint.text, hint.allowed, hint.is_enforced) for hint in hints] == [
-        ("Pump", ["Pumpe"], False)
+        ("Pump", ["Pumpwerk", "Pumpe"], False)
     ]
 
 

@@ -19,7 +19,7 @@ class Admission:
         self._start = start
         self._starting: asyncio.Future[Engine] | None = None
         self._engine: Engine | None = None
-        self._waiting: list[tuple[Priority, int, asyncio.Future[None]]] = []
+        self._waiting: list[tuple[Priority, bool, int, asyncio.Future[None]]] = []
         self._tickets = itertools.count()
         self._running = 0
 
@@ -38,10 +38,11 @@ class Admission:
         return self._engine
 
     @asynccontextmanager
-    async def turn(self, priority: Priority) -> AsyncIterator[Engine]:
+    async def turn(self, priority: Priority, is_repair: bool = False) -> AsyncIterator[Engine]:
+        """Repairs go before drafts of their priority, while the engine still has their prompt."""
         slots = (await self.engine()).slots
         admitted: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, (priority, next(self._tickets), admitted))
+        heapq.heappush(self._waiting, (priority, not is_repair, next(self._tickets), admitted))
         self._admit(slots)
         try:
             await admitted
@@ -53,7 +54,7 @@ class Admission:
     def _admit(self, slots: int) -> None:
         reserved = max(round(slots * _INTERACTIVE_SHARE), slots > 1)
         while self._waiting:
-            priority, _, admitted = self._waiting[0]
+            priority, _, _, admitted = self._waiting[0]
             if not admitted.cancelled():
                 if self._running >= slots - reserved * (priority is not Priority.INTERACTIVE):
                     return

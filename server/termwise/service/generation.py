@@ -47,7 +47,8 @@ class CachedGenerator:
         key = hashlib.sha256(repr(shaping).encode()).digest()
         if self.answers and (known := self.answers.get(self.profile, key)) is not None:
             return known
-        async with self.admission.turn(request.priority) as engine:
+        is_repair = bool(scored or request.prompt.answer_start)
+        async with self.admission.turn(request.priority, is_repair) as engine:
             answer = await ask(engine)
         self.used_engine = True
         if self.answers:
