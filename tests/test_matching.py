@@ -32,7 +32,7 @@ def termbase(*pairs, language="en"):
         ("de", "offene Position", "alle offenen Positionen", "offenen Positionen"),
         ("ru", "клапан", "с клапанами", "клапанами"),
         ("ru", "красная кнопка", "нажмите красную кнопку", "красную кнопку"),
-        ("es", "cuenta|procesar", "las cuentas procesadas", "cuentas|procesadas"),
+        ("es", "cuenta|guardar", "Guarda las cuentas", "Guarda|cuentas"),
         ("es", "programación", "el programa", ""),
         ("fr", "évaluation", "l’e\u0301valuation", "e\u0301valuation"),
         ("tr", "işlem", "İşlemler", "İşlemler"),

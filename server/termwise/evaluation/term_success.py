@@ -29,10 +29,20 @@ def has_substring(targets: Sequence[str], output: str) -> bool:
 
 
 def has_substring_or_lemma(targets: Sequence[str], output: str, language: str) -> bool:
+    grammar = morphology(language)
+
     def lemmas(text: str) -> str:
-        return " ".join(morphology(language).analyse(word.text).lemma for word in words(text))
+        return " ".join(grammar.analyse(word.text).lemma for word in words(text))
 
     forms = [*targets, *filter(None, map(lemmas, targets))]
-    verbs = (verb.text for verb in morphology(language).separated_verbs(tokens(output)))
+    verbs = (verb.text for verb in grammar.separated_verbs(tokens(output)))
     lemmatized = " ".join([lemmas(output), *verbs])
-    return has_substring(targets, output) or has_substring(forms, lemmatized)
+    return (
+        has_substring(targets, output)
+        or has_substring(forms, lemmatized)
+        or any(
+            grammar.is_conjugated(grammar.analyse(word.text), grammar.analyse(target))
+            for word in words(output)
+            for target in targets
+        )
+    )

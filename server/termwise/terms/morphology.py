@@ -34,11 +34,11 @@ _SEPARABLE_PREFIXES = {
     "um vor weg weiter zu zurück zusammen",
     "nl": "aan af bij door in mee na om op over terug toe uit vast voor weg",
 }
-# The dictionaries list many participles as words of their own. As (infinitive, participle).
-_PARTICIPLES = {
-    **dict.fromkeys(("es", "pt"), ("[aei]r", "[ai]d[oa]s?")),
-    "fr": ("er", "ée?s?"),
-    "it": ("[aei]re", "[aiu]t[oaie]"),
+# The dictionaries take many verb forms for nouns or adjectives. As (infinitive, other endings).
+_CONJUGATIONS = {
+    **dict.fromkeys(("es", "pt"), ("[aei]r", "[ai]d[oa]s?|[ae][nms]?")),
+    "fr": ("er", "ée?s?|es?"),
+    "it": ("[aei]re", "[aiu]t[oaie]|[ai]"),
 }
 _SHORTEST_PART = 3
 _LONGEST_COMPOUND = 48
@@ -94,16 +94,16 @@ class Morphology:
             return extends or in_phrase or word.stem == base.stem
         if word.stem != base.stem or len(base.folded) < 3:
             return False
-        if not word.known or self._is_participle(word, base):
+        if not word.known or self.is_conjugated(word, base):
             return True
         if in_phrase and self.language != "en" and word.lemma != word.folded:
             return True
         # The dictionary gives one lemma a form, so it misses the noun in Spanish "cuentas".
         return extends and word.lemma != word.folded and len(word.folded) - len(base.folded) <= 2
 
-    def _is_participle(self, word: Word, base: Word) -> bool:
-        infinitive, participle = _PARTICIPLES.get(self.language, (None, None))
-        pattern = rf"(\w+){infinitive} \1{participle}"
+    def is_conjugated(self, word: Word, base: Word) -> bool:
+        infinitive, endings = _CONJUGATIONS.get(self.language, (None, None))
+        pattern = rf"(\w+){infinitive} \1(?:{endings})"
         return bool(infinitive and regex.fullmatch(pattern, f"{base.folded} {word.folded}"))
 
     def separated_verbs(self, found: list[Token]) -> Iterator[Token]:

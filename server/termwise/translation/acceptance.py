@@ -31,6 +31,7 @@ def loses_nothing(new: str, old: str, replaced: str = "", term: str = "") -> boo
         lost - max(gained - len(term), 0) <= allowance
         and lost <= allowance + 0.25 * len(old)
         and shrinkage <= max(allowance, len(term)) + 0.1 * len(old)
+        and all(new.count(mark) >= old.count(mark) for mark in "()[]")
         and _final_mark(old) in ("", _final_mark(new))
     )
 

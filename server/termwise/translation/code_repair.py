@@ -1,12 +1,10 @@
 """Places the codes of an answer in which the model lost, doubled or crossed them."""
 
 import asyncio
-from dataclasses import replace
 
 from termwise.alignment.codes import place_codes
 from termwise.checks.terms import find_uses, term_links
 from termwise.segment import Segment
-from termwise.translation.brief import Brief
 from termwise.translation.drafting import Draft, Drafter
 
 # Longer stretches have anchors enough of their own.
@@ -34,8 +32,4 @@ async def with_codes_placed(drafter: Drafter, draft: Draft) -> Segment:
 
 
 async def _translated_alone(drafter: Drafter, text: str) -> str:
-    """To recognise the words in the whole sentence's translation, never to be pasted into it."""
-    hints = tuple(hint for hint in drafter.brief.hints if hint.source in text)
-    brief = Brief(drafter.job.languages, text, hints)
-    alone = replace(drafter, source=Segment.of(text), terms=(), brief=brief)
-    return (await alone.draft()).segment.text
+    return await drafter.alone(text, tuple(h for h in drafter.brief.hints if h.source in text))

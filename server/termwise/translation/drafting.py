@@ -9,7 +9,7 @@ from termwise.checks.review import Review, review
 from termwise.engines.base import Generator, Request
 from termwise.segment import Segment
 from termwise.terms.glossary import FoundTerm
-from termwise.translation.brief import Brief
+from termwise.translation.brief import Brief, Hint
 from termwise.translation.job import Job
 from termwise.translation.masking import parse_answer
 from termwise.translation.prompts import STYLES
@@ -42,6 +42,12 @@ class Drafter:
     async def draft(self) -> Draft:
         answer = await self.generator.complete(self.request())
         return self.judge(answer.text if answer.is_complete else "")
+
+    async def alone(self, words: str, hints: tuple[Hint, ...] = ()) -> str:
+        """Some words translated alone: to recognise them in an answer, never to paste them in."""
+        brief = Brief(self.job.languages, words, hints)
+        draft = await replace(self, source=Segment.of(words), terms=(), brief=brief).draft()
+        return draft.segment.text.rstrip(".")
 
     def judge(self, answer: str) -> Draft:
         """Misplaced tags are not held against an answer: they can be placed without the model."""

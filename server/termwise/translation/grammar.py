@@ -51,6 +51,12 @@ def is_infinitive(term: str, language: str) -> bool:
     return bool(ending and regex.fullmatch(rf"\p{{Ll}}+(?:{ending})", term))
 
 
+def is_made_up(form: str, term: str, language: str) -> bool:
+    """The dictionary knows the term, but not what the model made of it."""
+    written, own = (morphology(language).analyse(tokens(text)[-1].text) for text in (form, term))
+    return own.known and not written.known
+
+
 def puts_verbs_last(language: str) -> bool:
     return primary(language) in ("de", "nl")
 

@@ -18,7 +18,7 @@ from termwise.translation.tidying import upper_first
 from termwise.words import fold, words
 
 # Scoring costs tokens, so places are tried in rounds of these sizes until one is convincing.
-_ROUNDS = (1, 2, 2)
+_ROUNDS = (1, 1, 2)
 _CONVINCING = -3.0
 _SURE_ALIGNMENT = 1.5
 _UNKNOWN_LOG_PROBABILITY = -7.0
@@ -45,11 +45,17 @@ class SplicePoint:
 
 
 async def best_point(drafter: Drafter, draft: Draft, use: TermUse) -> SplicePoint | None:
-    waiting = _proposals(drafter, draft, use)
+    points = _proposals(drafter, draft, use)
+    chances: dict[str, float] = {}
     scored: list[SplicePoint] = []
-    for size in _ROUNDS:
-        now, waiting = waiting[:size], waiting[size:]
-        scored += await asyncio.gather(*(_scored(drafter, p, p.head.rstrip(" ")) for p in now))
+    for number, size in enumerate(_ROUNDS):
+        if number == 1 and points and not points[0].is_sure:
+            # The draft probably has the word that the model uses when left to itself.
+            points = _proposals(drafter, draft, use, await drafter.alone(use.term.text))
+        now = [point for point in points if point.head not in chances][:size]
+        for point in await asyncio.gather(*(_scored(drafter, p, p.head.rstrip(" ")) for p in now)):
+            chances[point.head] = point.log_probability
+        scored = [replace(p, log_probability=chances[p.head]) for p in points if p.head in chances]
         if any(point.merit >= _CONVINCING for point in scored):
             break
     return max(scored, key=lambda point: point.merit, default=None)
@@ -75,7 +81,9 @@ async def _scored(drafter: Drafter, point: SplicePoint, given: str) -> SplicePoi
     return replace(point, log_probability=sum(scores) if scores else _UNKNOWN_LOG_PROBABILITY)
 
 
-def _proposals(drafter: Drafter, draft: Draft, use: TermUse) -> list[SplicePoint]:
+def _proposals(
+    drafter: Drafter, draft: Draft, use: TermUse, rendering: str = ""
+) -> list[SplicePoint]:
     language, text = drafter.job.languages.target, blank_tags(draft.answer)
     term = defuse(use.term.allowed[0])
 
@@ -100,7 +108,9 @@ def _proposals(drafter: Drafter, draft: Draft, use: TermUse) -> list[SplicePoint
     function_words = commonest_words(language, _FUNCTION_WORDS)
     source_words = len(words(use.term.text))
     points: dict[int, SplicePoint] = {}
-    for score, span in Alignment(drafter.source.flat, text, known).places(unlinked, [term]):
+    for score, span in Alignment(drafter.source.flat, text, known).places(
+        unlinked, [term, rendering]
+    ):
         seen = words(span.of(text))
         if (
             span.start not in points

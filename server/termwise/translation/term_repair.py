@@ -127,7 +127,7 @@ async def _splices(
         bridge = await drafter.generator.complete(drafter.request(point.head + opening, budget))
         written = opening + bridge.text
         ends = [m.span.end for m in matcher.find(blank_tags(written)) if m.span.start == 0]
-        if not ends:
+        if not ends or grammar.is_made_up(written[: max(ends)], point.term, language):
             continue
         if not bridge.is_complete:  # the last word may be cut
             written = written[: max(*ends, written.rfind(" "))]
