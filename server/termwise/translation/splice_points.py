@@ -17,10 +17,11 @@ from termwise.translation.masking import blank_tags
 from termwise.translation.tidying import upper_first
 from termwise.words import fold, words
 
-# Scoring costs tokens, so places are tried in rounds of these sizes until one is convincing.
-_ROUNDS = (1, 1, 2)
-_CONVINCING = -3.0
+# Scoring costs tokens, so places are tried in turn until one is convincing.
+_MOST_SCORED = 3
+_CONVINCING = -4.0
 _SURE_ALIGNMENT = 1.5
+_FITS_ITS_DETERMINER = -2.5
 _UNKNOWN_LOG_PROBABILITY = -7.0
 _FUNCTION_WORDS = 60
 
@@ -46,17 +47,13 @@ class SplicePoint:
 
 async def best_point(drafter: Drafter, draft: Draft, use: TermUse) -> SplicePoint | None:
     points = _proposals(drafter, draft, use)
-    chances: dict[str, float] = {}
-    scored: list[SplicePoint] = []
-    for number, size in enumerate(_ROUNDS):
-        if number == 1 and points and not points[0].is_sure:
-            # The draft probably has the word that the model uses when left to itself.
-            points = _proposals(drafter, draft, use, await drafter.alone(use.term.text))
-        now = [point for point in points if point.head not in chances][:size]
-        for point in await asyncio.gather(*(_scored(drafter, p, p.head.rstrip(" ")) for p in now)):
-            chances[point.head] = point.log_probability
-        scored = [replace(p, log_probability=chances[p.head]) for p in points if p.head in chances]
-        if any(point.merit >= _CONVINCING for point in scored):
+    if len(points) > 1 and not points[0].is_sure:
+        # The draft probably has the word that the model uses when left to itself.
+        points = _proposals(drafter, draft, use, await drafter.alone(use.term.text))
+    scored = []
+    for point in points[:_MOST_SCORED]:
+        scored.append(await _scored(drafter, point, point.head.rstrip(" ")))
+        if scored[-1].merit >= _CONVINCING:
             break
     return max(scored, key=lambda point: point.merit, default=None)
 
@@ -64,7 +61,7 @@ async def best_point(drafter: Drafter, draft: Draft, use: TermUse) -> SplicePoin
 async def with_agreeing_determiner(drafter: Drafter, point: SplicePoint) -> SplicePoint:
     """The term may have another gender than the word that it replaces."""
     heads = grammar.with_other_determiners(point.head, drafter.job.languages.target)
-    if not heads or point.log_probability > -1:
+    if not heads or point.log_probability > _FITS_ITS_DETERMINER:
         return point
     common = point.head[: min(Prefix.similarity(point.head, h) for h in heads)].rpartition(" ")[0]
     options = (_scored(drafter, replace(point, head=head), common) for head in heads)

@@ -32,7 +32,9 @@ _PLAUSIBLE_PHRASE = -6.5
 _PLAUSIBLE_WORD = -3.5
 _PLAUSIBLE_AMONG_RIVALS = -2.5
 # Enough to inflect the term and find the way back into the draft.
-_BRIDGE_TOKENS = 8
+_BRIDGE_TOKENS = 6
+# Writing a longer text again costs much, and seldom keeps all that the draft had.
+_LONGEST_REWRITE = 120
 
 
 async def repair_terms(drafter: Drafter, draft: Draft, inline: Container[TermPair]) -> Draft:
@@ -103,7 +105,7 @@ async def _candidates(
             point = await with_agreeing_determiner(drafter, point)
         async for answer in _splices(drafter, draft, use.term, point):
             yield answer
-    if least is None:
+    if least is None and len(draft.answer) <= _LONGEST_REWRITE:
         yield await _with_term_in_source(drafter, use.term)
 
 
@@ -144,7 +146,7 @@ async def _splices(
         if bridge.is_complete:
             yield point.head + written
         yield swapped
-        if not bridge.is_complete:
+        if not bridge.is_complete and len(tail) <= _LONGEST_REWRITE:
             rest = await drafter.generator.complete(drafter.request(point.head + written))
             if rest.is_complete:
                 yield point.head + written + rest.text
