@@ -21,6 +21,7 @@ from termwise.words import fold, words
 _MOST_SCORED = 3
 _CONVINCING = -4.0
 _SURE_ALIGNMENT = 1.5
+_CERTAIN_ALIGNMENT = 2.3
 _FITS_ITS_DETERMINER = -2.5
 _UNKNOWN_LOG_PROBABILITY = -7.0
 _FUNCTION_WORDS = 60
@@ -36,20 +37,32 @@ class SplicePoint:
     alignment: float
     log_probability: float = _UNKNOWN_LOG_PROBABILITY
 
+    def swapped_in(self, answer: str) -> str:
+        return self.head + self.term + answer[self.replaced.end :]
+
     @property
     def is_sure(self) -> bool:
         return self.alignment >= _SURE_ALIGNMENT
+
+    @property
+    def is_certain(self) -> bool:
+        return self.alignment >= _CERTAIN_ALIGNMENT
 
     @property
     def merit(self) -> float:
         return self.log_probability + 2 * self.alignment
 
 
-async def best_point(drafter: Drafter, draft: Draft, use: TermUse) -> SplicePoint | None:
+async def likely_points(drafter: Drafter, draft: Draft, use: TermUse) -> list[SplicePoint]:
+    """By alignment alone, the likeliest first."""
     points = _proposals(drafter, draft, use)
     if len(points) > 1 and not points[0].is_sure:
         # The draft probably has the word that the model uses when left to itself.
         points = _proposals(drafter, draft, use, await drafter.alone(use.term.text))
+    return points
+
+
+async def best_point(drafter: Drafter, points: list[SplicePoint]) -> SplicePoint | None:
     scored = []
     for point in points[:_MOST_SCORED]:
         scored.append(await _scored(drafter, point, point.head.rstrip(" ")))

@@ -10,13 +10,19 @@ from termwise.concept import Status, TermPair
 from termwise.engines.guard import defuse
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.matcher import Matcher
+from termwise.terms.morphology import morphology
 from termwise.terms.senses import fit
 from termwise.translation import grammar
 from termwise.translation.acceptance import fixes_something, loses_nothing
 from termwise.translation.brief import Hint
 from termwise.translation.drafting import Draft, Drafter
 from termwise.translation.masking import blank_tags
-from termwise.translation.splice_points import SplicePoint, best_point, with_agreeing_determiner
+from termwise.translation.splice_points import (
+    SplicePoint,
+    best_point,
+    likely_points,
+    with_agreeing_determiner,
+)
 from termwise.words import fold, tokens, words
 
 _MOST_REPAIRS = 4
@@ -91,7 +97,16 @@ async def _candidates(
         yield (
             await replace(drafter, brief=replace(drafter.brief, insisted=insisted)).draft()
         ).answer
-    point = await best_point(drafter, draft, use)
+    points = await likely_points(drafter, draft, use)
+    language = drafter.job.languages.target
+    if (
+        least is None
+        and points
+        and _needs_no_inflection(drafter, draft, use.term, points[0])
+        and not grammar.with_other_determiners(points[0].head, language)
+    ):
+        yield points[0].swapped_in(draft.answer)
+    point = await best_point(drafter, points)
     if point and point.is_sure:  # a determiner of another gender would count against the term
         point = await with_agreeing_determiner(drafter, point)
     is_short = len(draft.answer) <= _SHORT_DRAFT
@@ -109,6 +124,21 @@ async def _candidates(
         yield await _with_term_in_source(drafter, use.term)
 
 
+def _needs_no_inflection(
+    drafter: Drafter, draft: Draft, term: FoundTerm, point: SplicePoint
+) -> bool:
+    """One dictionary form takes the place of another, which needs no model."""
+    old = point.replaced.of(draft.answer)
+    form = morphology(drafter.job.languages.target).analyse(old)
+    return (
+        point.is_certain
+        and point.term.isalpha()
+        and not grammar.is_infinitive(point.term.lower(), drafter.job.languages.target)
+        and fold(term.text) == fold(term.pairs[0].source)
+        and (form.folded == fold(term.text) or (form.known and form.folded == form.lemma))
+    )
+
+
 async def _splices(
     drafter: Drafter, draft: Draft, term: FoundTerm, point: SplicePoint
 ) -> AsyncIterator[str]:
@@ -116,8 +146,10 @@ async def _splices(
     language, tail = drafter.job.languages.target, draft.answer[point.replaced.end :]
     if not drafter.generator.can_continue or term.status is Status.KEEP:
         if point.is_sure:  # without the model's judgement, only a sure place will do
-            yield point.head + point.term + tail
+            yield point.swapped_in(draft.answer)
         return
+    if _needs_no_inflection(drafter, draft, term, point):
+        yield point.swapped_in(draft.answer)
     if imperative := grammar.as_split_imperative(point.term, tail, language):
         yield point.head + imperative
     is_inflected = fold(term.text) != fold(term.pairs[0].source)
@@ -151,7 +183,7 @@ async def _splices(
             if rest.is_complete:
                 yield point.head + written + rest.text
         return
-    yield point.head + point.term + tail
+    yield point.swapped_in(draft.answer)
 
 
 def _rejoined(written: str, term_end: int, old: str, point: SplicePoint) -> Iterator[str]:
