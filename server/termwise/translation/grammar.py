@@ -15,7 +15,8 @@ _DETERMINERS = {
     "pt": "o,a os,as um,uma do,da dos,das no,na este,esta",
     "ca": "el,la els,les un,una del,de_la",
     "nl": "de,het deze,dit",
-    "de": "die,der,das den,das,die dem,der des,der eine,ein einen,ein,eine einem,einer im,in_der zum,zur",
+    "de": "die,der,das den,das,die dem,der des,der "
+    "eine,ein einen,ein,eine einem,einer im,in_der zum,zur",
 }
 _INFINITIVE = {
     **dict.fromkeys(("es", "pt", "ca"), "[aei]r"),
