@@ -1,10 +1,12 @@
 """What several test files need."""
 
 import asyncio
+import json
 import os
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,20 @@ EXAMPLES = ROOT / "termbases"
 TEST_MODEL = "smollm2-135m"
 PUBLIC_DATA = Path(os.environ.get("TERMWISE_TEST_DATA", ROOT.parent / "shared" / "data"))
 needs_public_data = pytest.mark.skipif(not PUBLIC_DATA.exists(), reason="no public data here")
+
+
+def tmx(*units, attribute="xml:lang", source="en"):
+    """Each unit is a source, a German target, and perhaps more of the <tu> tag."""
+    body = "".join(
+        f'<tu{"".join(more) or ">"}<tuv {attribute}="{source}"><seg>{one}</seg></tuv>'
+        f'<tuv {attribute}="de"><seg>{other}</seg></tuv></tu>\n'
+        for one, other, *more in units
+    )
+    return f'<tmx version="1.4"><header srclang="{source}"/><body>\n{body}</body></tmx>'
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
 
 
 def asked_text(prompt):
@@ -82,3 +98,10 @@ def termwise(*arguments, stdin=b"", env=None, cwd=None):
     )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     return done
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from support import EXAMPLES, TEST_MODEL, termwise
+from support import EXAMPLES, TEST_MODEL, json_lines, termwise
 from termwise import Client, EngineError
 from termwise.engines import selection
 
@@ -32,10 +32,6 @@ def watch(event, arguments):
 open(os.environ["CONNECTIONS"], "a").close()
 sys.addaudithook(watch)
 """
-
-
-def json_lines(text):
-    return [json.loads(line) for line in text.splitlines()]
 
 
 @contextmanager
@@ -153,6 +149,22 @@ def test_sigterm_lets_a_running_call_finish(tmp_path):
         assert "casa" not in process.stderr.read()
         with pytest.raises(EngineError):
             client.profiles()
+
+
+def test_a_confirmed_segment_survives_kill_9(tmp_path):
+    with serving(tmp_path) as (process, address), Client(address) as client:
+        client.save_profile("acme", "es", "en")
+        client.confirm("La casa.", "The residence.", profile="acme")
+        process.kill()
+    with serving(tmp_path) as (_, address), Client(address) as client:
+        assert client.translate("La casa.", profile="acme").target == "The residence."
+
+
+def test_evaluating_a_memory_against_itself_holds_the_tested_units_out():
+    memory = EXAMPLES / "pumps.tmx"
+    asked = ("evaluate", memory, *EN_ES, "-m", memory, "--sample", 3, "--model", TEST_MODEL)
+    rows = json_lines(termwise(*asked, "--conditions", "best-match,hints", "--json").stdout)
+    assert all(0 < row["chrf"] < 90 for row in rows[:2])
 
 
 @pytest.mark.parametrize(

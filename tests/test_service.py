@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-import time
 
 import grpc
 import pytest
@@ -12,10 +11,9 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-from support import EXAMPLES, ScriptedEngine, asked_text
-from termwise import Client, EngineError, InputError, Item, NotFoundError, TermPair, Translator
+from support import EXAMPLES, ScriptedEngine, asked_text, eventually
+from termwise import Client, EngineError, InputError, Item, NotFoundError, TermPair
 from termwise.api.access import Access
-from termwise.api.grpc_server import GrpcServer
 from termwise.engines.base import Priority
 from termwise.service.admission import Admission
 from termwise.v1 import termwise_pb2 as pb
@@ -31,45 +29,9 @@ def engine():
 
 
 @pytest.fixture
-def translator(engine):
-    with Translator(engine.selection()) as translator:
-        yield translator
-
-
-@pytest.fixture
-def listen(translator):
-    servers = []
-
-    async def start(access):
-        servers.append(GrpcServer(translator.service, "127.0.0.1:0", access))
-        await servers[-1].start()
-        return servers[-1].address
-
-    yield lambda **access: translator.run(start(Access(**access)))
-    for server in servers:
-        translator.run(server.stop(0))
-
-
-@pytest.fixture
 def channel(listen):
     with grpc.insecure_channel(listen()) as channel:
         yield channel
-
-
-@pytest.fixture(params=["in process", "over gRPC"])
-def api(request, translator, listen):
-    if request.param == "in process":
-        yield translator
-    else:
-        with Client(listen()) as client:
-            yield client
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return condition()
 
 
 def test_a_translation_with_a_termbase_file(api):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import EXAMPLES
+from support import EXAMPLES, tmx
 from termwise.errors import InputError
 from termwise.formats.source import SourceFile
 from termwise.languages import Pair
@@ -30,15 +30,6 @@ def tbx(*entries, entry_fields=""):
         for entry in entries
     )
     return f"<martif><text><body>{body}</body></text></martif>"
-
-
-def tmx(*units, attribute="xml:lang", source="en"):
-    body = "".join(
-        f'<tu><tuv {attribute}="{source}"><seg>{one}</seg></tuv>'
-        f'<tuv {attribute}="de"><seg>{other}</seg></tuv></tu>\n'
-        for one, other in units
-    )
-    return f'<tmx version="1.4"><body>\n{body}</body></tmx>'
 
 
 def test_a_multilingual_entry_never_gives_another_language(write):

@@ -16,6 +16,7 @@ from termwise.formats.source import SourceFile
 from termwise.service.frontend import Frontend
 from termwise.service.requests import ModelInfo, Options
 from termwise.store.profile import File, Profile
+from termwise.store.units import Unit
 from termwise.translation.item import Item
 from termwise.translation.result import TermResult, Translation
 from termwise.v1 import termwise_pb2 as pb
@@ -110,6 +111,15 @@ class Client(Frontend):
             options=wire.options_message(options), item=wire.item_message(item)
         )
         return list(map(wire.term, self._call(self._stub.LookUpTerms, request).terms))
+
+    def _confirm(self, options: Options, unit: Unit) -> None:
+        request = pb.ConfirmRequest(options=wire.options_message(options), **unit._asdict())
+        self._call(self._stub.Confirm, request)
+
+    def _export_memory(self, options: Options) -> Iterator[bytes]:
+        with self._errors():
+            pieces = self._call(self._stub.ExportMemory, wire.options_message(options))
+            yield from (piece.data for piece in pieces)
 
     def _save_profile(self, profile: Profile) -> Profile:
         return wire.profile(self._call(self._stub.SaveProfile, wire.profile_message(profile)))

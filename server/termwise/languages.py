@@ -102,6 +102,10 @@ def best_match(wanted: str, offered: Iterable[str]) -> str | None:
 
 def match_pair(pair: Pair, offered: Iterable[str]) -> tuple[str | None, str | None]:
     """The offered tags for both sides. One tag never serves both, as in en-US to en-GB."""
-    tags = set(offered)
+    return _match_pair(pair, frozenset(offered))
+
+
+@lru_cache(maxsize=1024)
+def _match_pair(pair: Pair, tags: frozenset[str]) -> tuple[str | None, str | None]:
     source = best_match(pair.source, tags - {pair.target})
     return source, best_match(pair.target, tags - {source or pair.source})

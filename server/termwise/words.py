@@ -1,5 +1,6 @@
 """Text as words, in any script."""
 
+import sys
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
@@ -18,6 +19,7 @@ _TOKEN = regex.compile(
     rf"|(?=[{UNSPACED}])\X|[^\s\p{{Cf}}\-\u2010\u2011]",
     regex.V1,
 )
+NUMBER = regex.compile(r"\d+(?:[.,'’٫٬]\d+|[\u00a0\u202f\u2009]\d{3}(?!\d))*")
 _SAME = {**dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u0307")), ord("’"): "'", ord("ё"): "е"}
 
 
@@ -29,6 +31,15 @@ class Token(NamedTuple):
 def tokens(text: str) -> list[Token]:
     """Words and punctuation marks. Hyphens count as spaces; an unspaced letter is a word."""
     return [Token(match[0], Span(*match.span())) for match in _TOKEN.finditer(text)]
+
+
+def word_texts(text: str) -> list[str]:
+    """What `tokens` gives, without the places, for whole corpora."""
+    return list(map(sys.intern, _TOKEN.findall(text)))
+
+
+def folded_words(text: str) -> list[str]:
+    return [fold(word) for word in _TOKEN.findall(text) if word[0].isalnum()]
 
 
 def words(text: str) -> list[Token]:

@@ -22,6 +22,7 @@ class GrpcServer:
 
     def __init__(self, service: Service, address: str, access: Access) -> None:
         access.check_listening(address)
+        service.waits_for_mining = False
         host, _, port = address.rpartition(":")
         _check_free(host, int(port))
         # By default gRPC would share a port that is in use.

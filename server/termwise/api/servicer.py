@@ -14,6 +14,7 @@ from termwise.engines.base import Priority
 from termwise.errors import EngineError, InputError, NotFoundError, TermwiseError
 from termwise.service.requests import Options
 from termwise.service.service import Service
+from termwise.store.units import Unit
 from termwise.translation.item import Item
 from termwise.v1 import termwise_pb2 as pb
 from termwise.v1.termwise_pb2_grpc import TermwiseServicer
@@ -60,7 +61,7 @@ class Servicer(TermwiseServicer):
             options = Options()
             async for request in request_iterator:
                 if request.HasField("options"):
-                    options = wire.options(request.options, Priority.DOCUMENT)
+                    options = wire.options(request.options)
                 yield options, wire.item(request.item)
 
         async with (
@@ -74,9 +75,22 @@ class Servicer(TermwiseServicer):
         self, request: pb.TranslateRequest, context: "Context"
     ) -> pb.LookUpTermsResponse:
         async with self._call(context):
-            options = wire.options(request.options, Priority.INTERACTIVE)
+            options = wire.options(request.options)
             terms = await self._service.look_up_terms(options, wire.item(request.item))
             return pb.LookUpTermsResponse(terms=map(wire.term_message, terms))
+
+    async def Confirm(self, request: pb.ConfirmRequest, context: "Context") -> pb.ConfirmResponse:
+        async with self._call(context):
+            unit = Unit(request.source, request.target, request.is_machine)
+            await self._service.confirm(wire.options(request.options), unit)
+            return pb.ConfirmResponse()
+
+    async def ExportMemory(
+        self, request: pb.Options, context: "Context"
+    ) -> AsyncIterator[pb.FilePiece]:
+        async with self._call(context):
+            for data in self._service.export_memory(wire.options(request)):
+                yield pb.FilePiece(data=data)
 
     async def HasFile(self, request: pb.HasFileRequest, context: "Context") -> pb.HasFileResponse:
         async with self._call(context):

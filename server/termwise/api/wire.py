@@ -88,7 +88,7 @@ def options_message(options: Options) -> pb.Options:
     return pb.Options(**vars(options) | converted)
 
 
-def options(message: pb.Options, usual_priority: Priority) -> Options:
+def options(message: pb.Options, usual_priority: Priority = Priority.DOCUMENT) -> Options:
     priority = _PRIORITY.name(message.priority)
     return Options(
         message.source_language,

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from termwise.checks.finding import Finding, FindingId
 from termwise.languages import Pair, primary
 from termwise.sentences import sentence_starts
-from termwise.words import fold, words
+from termwise.words import folded_words, words
 
 # Roughly how many characters a language takes for one of English.
 _WORDINESS = {
@@ -32,14 +32,14 @@ def expected_length(source: str, pair: Pair) -> float:
 
 
 def _most_repeated(text: str, size: int) -> int:
-    folded = [fold(word.text) for word in words(text)]
+    folded = folded_words(text)
     runs = Counter(tuple(folded[n : n + size]) for n in range(len(folded) - size + 1))
     return max(runs.values(), default=0)
 
 
 def _stutters(text: str) -> bool:
     """A phrase twice in a row, or a word three times."""
-    spaced = " ".join(fold(word.text) for word in words(text)) + " "
+    spaced = " ".join(folded_words(text)) + " "
     return bool(regex.search(r"\b((?:\w+ ){3,12})\1|\b(\p{L}+ )\2\2|(\p{L}{2,12})\3{3}", spaced))
 
 

@@ -10,9 +10,8 @@ from unicode_rbnf import RbnfEngine
 
 from termwise.checks.finding import Finding, FindingId
 from termwise.languages import Pair, primary
-from termwise.words import UNSPACED, fold, words
+from termwise.words import NUMBER, UNSPACED, folded_words
 
-NUMBER = regex.compile(r"\d+(?:[.,'’٫٬]\d+|[\u00a0\u202f\u2009]\d{3}(?!\d))*")
 _SPACED_THOUSANDS = regex.compile(r"(?<=(?<![\d.,])\d{1,3}(?: \d{3})*) (?=\d{3}(?!\d))")
 _AFTERNOON = regex.compile(r"(\d{1,2})(?:[:.]\d\d)?\s?p\.?m\b", regex.I)
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
@@ -51,11 +50,11 @@ def _spellings(number: str, language: str) -> frozenset[str]:
         forms = speller.format_number(int(number)).text_by_ruleset.values()
     except Exception:  # the library has gaps in some languages, and no common error class
         return frozenset()
-    return frozenset(" ".join(fold(word.text) for word in words(form)) for form in forms)
+    return frozenset(" ".join(folded_words(form)) for form in forms)
 
 
 def _is_spelt_out(number: str, text: str, language: str) -> bool:
-    spaced = " ".join(["", *(fold(word.text) for word in words(text)), ""])
+    spaced = " ".join(["", *folded_words(text), ""])
     return any(
         f" {form} " in spaced or (len(form) > 3 and f" {form}" in spaced)
         for form in _spellings(number, language)

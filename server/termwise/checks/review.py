@@ -12,6 +12,7 @@ from termwise.languages import Pair
 from termwise.segment import Segment
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.termbase import Termbase
+from termwise.words import NUMBER
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,5 @@ def review(
 
 
 def _changes_digits(use: TermUse) -> bool:
-    in_source, in_target = (
-        numbers.NUMBER.findall(t) for t in (use.term.text, use.allowed[0].value)
-    )
+    in_source, in_target = (NUMBER.findall(t) for t in (use.term.text, use.allowed[0].value))
     return in_source != in_target

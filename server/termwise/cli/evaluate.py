@@ -22,7 +22,7 @@ def evaluate(
         typer.Option(
             metavar="NAMES",
             help="Separated by commas; the first is the baseline. Also: no-tags, gold-hints, "
-            "random-hints, false-hints.",
+            "random-hints, false-hints; with -m, no-memory, mined-hints, similar, best-match.",
         ),
     ] = "no-hints,hints,repair",
     analyses: Annotated[
@@ -33,6 +33,7 @@ def evaluate(
     ] = ":",
     sample: Annotated[int, typer.Option(min=1, help="How many rows to draw at random.")] = 200,
     seed: int = 1,
+    aligner: options.Aligner = "statistical",
     out: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="A folder for the translations and the plot."),
@@ -43,11 +44,11 @@ def evaluate(
     no_cache: options.NoCache = False,
 ) -> None:
     """Score Termwise against reference translations. Run it again to resume."""
-    from termwise.cli.evaluate_job import EvaluateJob, names
+    from termwise.cli.evaluate_job import BEST_MATCH, EvaluateJob, names
     from termwise.evaluation.conditions import CONDITIONS
     from termwise.service.translator import Translator
 
-    chosen = names(conditions, CONDITIONS, "condition")
+    chosen = names(conditions, [*CONDITIONS, BEST_MATCH], "condition")
     wanted = names(analyses, ("coverage", "controllability"), "analysis")
     with Translator(model, engine) as translator:
         asked = translator.options(
@@ -61,7 +62,9 @@ def evaluate(
                 "no_cache": no_cache,
             },
         )
-        job = EvaluateJob(translator, asked, file, _slice(rows), sample, seed, out, as_json)
+        job = EvaluateJob(
+            translator, asked, file, _slice(rows), sample, seed, out, as_json, aligner
+        )
         job.compare(chosen)
         if "controllability" in wanted:
             job.controllability()

@@ -1,5 +1,6 @@
 """One run of `termwise evaluate`: its tables, files and signature."""
 
+import tempfile
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
@@ -16,11 +17,13 @@ from termwise.formats import jsonl
 from termwise.formats.source import SourceFile
 from termwise.service.requests import Options
 from termwise.service.translator import Translator
+from termwise.store.profile import Files
 from termwise.terms.dictionary import frequent_in
 from termwise.translation.result import Translation
 
 Row = dict[str, str | float | None]
 
+BEST_MATCH = "best-match"
 _HEADINGS = {
     "bleu": "BLEU",
     "chrf": "chrF++",
@@ -56,10 +59,11 @@ class EvaluateJob:
         seed: int,
         folder: Path | None,
         as_json: bool,
+        aligner: str,
     ) -> None:
         self._translator, self._folder, self._as_json = translator, folder, as_json
         service, source = translator.service, SourceFile.at(file)
-        languages = translator.run(service.job(options)).languages
+        languages = service.languages(options)
         everything = samples.read(source, languages)
         chosen = samples.choose(everything, rows, size, seed)
         if not chosen:
@@ -67,7 +71,14 @@ class EvaluateJob:
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
         frequent = tuple(frequent_in(sample.item.text for sample in everything))
-        job = translator.run(service.job(replace(options, frequent_words=frequent)))
+        own = translator.hashed(source).sha256
+        with tempfile.TemporaryDirectory() as scratch:
+            if any(memory.sha256 == own for memory in service.resolved(options).files.memories):
+                rest = Path(scratch, "held-out.tmx")
+                rest.write_bytes(b"".join(samples.held_out(source, languages, chosen)))
+                stand_in = translator.options("", "", {"memories": [rest]}).files
+                options = _without(service.resolved(options), own, stand_in)
+            job = translator.run(service.job(replace(options, frequent_words=frequent), aligner))
         self._generator = translator.run(service.generator(options))
         job = replace(job, prompt_style=self._generator.selection.model.prompt_style)
         self._experiment, self._scorer = Experiment(job, chosen, seed), Scorer(job, chosen)
@@ -76,13 +87,14 @@ class EvaluateJob:
         bounds = (rows.start, rows.stop, rows.step)
         self._signature = {
             "termwise": metadata.version("termwise"),
-            "set": translator.hashed(source).sha256[:12],
+            "set": own[:12],
             "languages": "-".join(languages),
             "rows": ":".join("" if bound is None else str(bound) for bound in bounds),
             "sample": len(chosen),
             "seed": seed,
+            **({"aligner": aligner} if job.mined else {}),
             "terms": sum(map(len, self._scorer.terms)),
-            **{role: "+".join(f.sha256[:12] for f in own) for role, own in files.items() if own},
+            **{role: "+".join(f.sha256[:12] for f in fs) for role, fs in files.items() if fs},
         }
         self._model = translator.model()
         if self._model.notice:
@@ -95,14 +107,18 @@ class EvaluateJob:
     def _outputs(self, condition: str) -> list[str]:
         if condition not in self._done:
             start = time.perf_counter()
-            results = self._translate(condition, CONDITIONS[condition](self._experiment))
+            if condition == BEST_MATCH:
+                tasks = CONDITIONS["hints"](self._experiment)
+                results = [runner.copy_best_match(*task) for task in tasks]
+            else:
+                results = self._translate(condition, CONDITIONS[condition](self._experiment))
             self._done[condition] = results, time.perf_counter() - start
             if self._folder:
                 lines = (
                     jsonl.dumps(asdict(result) | {"reference": sample.reference}) + "\n"
                     for result, sample in zip(results, self._experiment.samples, strict=True)
                 )
-                output.write(self._folder / f"{condition}.jsonl", "".join(lines))
+                output.write(self._folder / f"{condition}.jsonl", "".join(lines).encode())
         return [result.target for result in self._done[condition][0]]
 
     def compare(self, conditions: Sequence[str]) -> None:
@@ -169,6 +185,12 @@ class EvaluateJob:
             cells = [[_cell(key, row[key]) for key in keys] for row in rows]
             print_table([_HEADINGS.get(key, key) for key in keys], cells)
             print(flush=True)
+
+
+def _without(options: Options, sha256: str, replacement: Files) -> Options:
+    memories = tuple(file for file in options.files.memories if file.sha256 != sha256)
+    files = replace(options.files, memories=memories) + replacement
+    return replace(options, profile="", files=files)
 
 
 def _cell(key: str, value: str | float | None) -> str:

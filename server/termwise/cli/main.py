@@ -1,19 +1,22 @@
 """The `termwise` command."""
 
 import io
+import logging
 import os
 import sys
 from typing import Annotated
 
 import typer
 
-from termwise.cli import evaluate, models, profiles, serve, terms, translate
+from termwise.cli import evaluate, memory, mine, models, profiles, serve, terms, translate
 from termwise.cli.console import exit_status, say
 from termwise.errors import TermwiseError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(translate.translate)
 app.command()(terms.terms)
+app.command()(memory.memory)
+app.command()(mine.mine)
 app.command()(serve.serve)
 app.command()(evaluate.evaluate)
 app.add_typer(profiles.app, name="profiles")
@@ -40,6 +43,9 @@ def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    if sys.stderr.isatty():  # tell a waiting person about the slow steps
+        logging.getLogger("termwise").addHandler(logging.StreamHandler())
+        logging.getLogger("termwise").setLevel(logging.INFO)
     try:
         sys.exit(app(standalone_mode=False))
     except typer.TyperException as error:

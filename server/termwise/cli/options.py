@@ -47,6 +47,10 @@ Server = Annotated[
     str | None, Option(metavar="HOST:PORT", help="Use a running `termwise serve` and its model.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+Aligner = Annotated[
+    str, Option(metavar="NAME", help='For mining: statistical, or mbert (needs the extra "mbert").')
+]
+Force = Annotated[bool, Option("--force", help="Replace an output that exists.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write cached answers.")]
 
 

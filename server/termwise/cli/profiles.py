@@ -1,5 +1,6 @@
 """termwise profiles"""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -69,8 +70,25 @@ def save(
 
 
 @app.command()
+def export(
+    name: Name,
+    out: Annotated[Path, typer.Option("--output", "-o", help="The TMX file to write.")],
+    source: options.From = "",
+    target: options.To = "",
+    force: options.Force = False,
+    server: options.Server = None,
+) -> None:
+    """Write the segments confirmed into a profile as TMX."""
+    from termwise.documents import output
+
+    output.check_writable(out, [], force)
+    with options.frontend(server) as frontend:
+        output.write(out, frontend.export_memory(source, target, profile=name))
+
+
+@app.command()
 def remove(name: Name, server: options.Server = None) -> None:
-    """Delete a profile, its copies of files and its cached translations."""
+    """Delete a profile, with its files, confirmed segments and cached translations."""
     with options.frontend(server) as frontend:
         frontend.delete_profile(name)
     say(f"removed the profile {name}")

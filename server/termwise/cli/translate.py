@@ -24,7 +24,7 @@ def translate(
             "--output", "-o", help="A file, a folder or -. By default, NAME.LANG.txt by the input."
         ),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an output that exists.")] = False,
+    force: options.Force = False,
     as_json: options.Json = False,
     termbases: options.Termbases = None,
     dictionaries: options.Dictionaries = None,

@@ -102,7 +102,7 @@ class TranslateJob:
 
     def _deliver(self, text: str, path: Path | None) -> None:
         if path and path != _STANDARD_OUTPUT:
-            output.write(path, text)
+            output.write(path, text.encode())
         elif not self._as_json:
             sys.stdout.buffer.write(text.encode())
             sys.stdout.flush()

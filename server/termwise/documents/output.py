@@ -22,10 +22,10 @@ def check_writable(path: Path, inputs: Sequence[Path], overwrite: bool) -> None:
         raise InputError(f"{path}: its folder does not exist or cannot be written")
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, data: bytes) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        partial.write_bytes(text.encode())
+        partial.write_bytes(data)
         partial.replace(path)
     except OSError as error:
         raise InputError(f"{path}: {str(error.strerror).lower()}") from None

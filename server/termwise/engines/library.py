@@ -8,9 +8,9 @@ from urllib.parse import quote, unquote
 
 import platformdirs
 
+from termwise.disk import built
 from termwise.engines import catalogue
 from termwise.engines.catalogue import Model
-from termwise.engines.disk import built
 from termwise.errors import InputError, NotFoundError
 
 _SAFETENSORS_FILES = ["*.json", "model*.safetensors", "tokenizer.model", "*.jinja"]

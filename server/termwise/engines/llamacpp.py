@@ -1,13 +1,12 @@
 """llama.cpp, embedded: every GGUF model that OpenVINO cannot read, and Apple silicon."""
 
 import secrets
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
 from termwise.engines.remote import LlamaServer, http_client
-from termwise.engines.worker import Message, Worker, run_child
+from termwise.engines.worker import Message, Worker, inbox, run_child
 
 
 class LlamaCppEngine(LlamaServer):
@@ -55,7 +54,7 @@ def _serve(setup: Message, reply: Callable[[Message], None]) -> None:
     except RuntimeError:
         raise RuntimeError(f"{setup['model']} is damaged or of an unknown architecture") from None
     reply({"url": server.listening_address})
-    sys.stdin.read()
+    inbox.get()  # nothing comes; the process ends with its parent
 
 
 if __name__ == "__main__":

@@ -1,11 +1,7 @@
 """The process that steps OpenVINO's pipeline. A step holds the interpreter's lock throughout."""
 
 import itertools
-import json
-import os
 import queue
-import sys
-import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,10 +12,10 @@ import openvino as ov
 import openvino_genai as genai
 from openvino_genai.py_openvino_genai import GenerationHandle, GenerationOutput
 
+from termwise.disk import built
 from termwise.engines import openvino_graph
 from termwise.engines.base import common_length
-from termwise.engines.disk import built
-from termwise.engines.worker import Message, run_child
+from termwise.engines.worker import Message, inbox, run_child
 
 _CACHE_GIGABYTES = 2
 _TOKENS_A_STEP = 256
@@ -151,15 +147,7 @@ def _scores(job: _Job, outputs: list[GenerationOutput]) -> Message:
     return {"scores": scores[-job.scored_tokens :] if is_whole else None, "complete": True}
 
 
-def _listen(inbox: queue.SimpleQueue[Message]) -> None:
-    for line in sys.stdin:
-        inbox.put(json.loads(line))
-    os._exit(0)
-
-
 def _serve(setup: Message, reply: Callable[[Message], None]) -> None:
-    inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(inbox,), daemon=True).start()
     folder = built(
         Path(setup["folder"]), lambda to: openvino_graph.export(Path(setup["model"]), to)
     )

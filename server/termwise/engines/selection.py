@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import os
 import platform
 import shutil
@@ -139,6 +140,8 @@ async def _start_openvino(model: Model, file: Path) -> Engine:
     if not util.find_spec("openvino_genai"):
         raise EngineError("OpenVINO is not available on this machine; use --engine llamacpp")
     folder = library.folder(model) / f"openvino-{metadata.version('openvino-genai')}"
+    if not folder.exists():
+        logging.getLogger("termwise").info("preparing the model for OpenVINO, this once")
     return await OpenVinoEngine.start(file, folder)
 
 

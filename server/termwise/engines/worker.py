@@ -6,7 +6,9 @@ The library cannot hold this interpreter's lock, crash it, or print users' text 
 import asyncio
 import json
 import os
+import queue
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -63,6 +65,16 @@ class Worker:
         await self._process.communicate()
 
 
+inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
+"""In the child: what the parent sent after the setup."""
+
+
+def _listen() -> None:
+    for line in sys.stdin:
+        inbox.put(json.loads(line))
+    os._exit(0)  # the parent is gone
+
+
 def run_child(main: Callable[[Message, Callable[[Message], None]], None]) -> None:
     """In the child: call `main` with the setup and a way to reply."""
     replies = os.fdopen(os.dup(1), "w")
@@ -72,7 +84,9 @@ def run_child(main: Callable[[Message, Callable[[Message], None]], None]) -> Non
         print(json.dumps(message), file=replies, flush=True)
 
     try:
-        main(json.loads(sys.stdin.readline()), reply)
+        setup = json.loads(sys.stdin.readline())
+        threading.Thread(target=_listen, daemon=True).start()
+        main(setup, reply)
     except Exception as error:
         reply({"failure": first_line(error)})
     os._exit(0)  # the libraries' threads would keep the process alive

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from termwise.evaluation.conditions import Experiment, Task
 from termwise.evaluation.scores import percent, plain
 from termwise.evaluation.term_success import has_substring
-from termwise.words import fold, words
+from termwise.words import fold, folded_words
 
 _STEP = 5
 
@@ -23,9 +23,9 @@ class Coverage(NamedTuple):
 def coverage(experiment: Experiment, tasks: Sequence[Task]) -> Coverage:
     seen, hinted = [], []
     for job, item in tasks:
-        seen += [fold(word.text) for word in words(plain(item.text))]
+        seen += folded_words(plain(item.text))
         for term in experiment.hints(job, item):
-            hinted += [fold(word.text) for word in words(term.text)] * len(term.spans)
+            hinted += folded_words(term.text) * len(term.spans)
     total = max(len(seen), 1)
     return Coverage(100 * len(hinted) / total, 100 * len(set(hinted)) / max(len(set(seen)), 1))
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from termwise.concept import Status, TermPair
 from termwise.evaluation.samples import Sample
@@ -30,7 +31,9 @@ class Experiment:
 
     def bare_job(self) -> Job:
         """Without the files, but with the same demonstrations."""
-        return replace(self.job, termbases=(), dictionaries=(), repairs=False)
+        return replace(
+            self.job, termbases=(), dictionaries=(), memories=(), mined=(), repairs=False
+        )
 
     def with_hints(self, choose: Callable[[FoundTerm, Sample], Sequence[str]]) -> list[Task]:
         """Each hint's translations replaced by those that `choose` gives."""
@@ -51,6 +54,10 @@ class Experiment:
 
 def _no_hints(experiment: Experiment) -> list[Task]:
     return experiment.with_hints(lambda *_: ())
+
+
+def _unrepaired(experiment: Experiment, **left_out: Any) -> list[Task]:
+    return experiment.with_job(replace(experiment.job, repairs=False, **left_out))
 
 
 def _no_tags(experiment: Experiment) -> list[Task]:
@@ -84,8 +91,11 @@ def _false(experiment: Experiment) -> list[Task]:
 
 CONDITIONS: dict[str, Callable[[Experiment], list[Task]]] = {
     "no-hints": _no_hints,
-    "hints": lambda experiment: experiment.with_job(replace(experiment.job, repairs=False)),
+    "hints": _unrepaired,
     "repair": lambda experiment: experiment.with_job(experiment.job),
+    "no-memory": lambda experiment: _unrepaired(experiment, memories=(), mined=()),
+    "mined-hints": lambda experiment: _unrepaired(experiment, memories=()),
+    "similar": lambda experiment: _unrepaired(experiment, mined=()),
     "no-tags": _no_tags,
     "gold-hints": _gold,
     "random-hints": _random,

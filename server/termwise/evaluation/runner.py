@@ -7,7 +7,9 @@ from termwise.engines.base import Generator
 from termwise.evaluation.conditions import Task
 from termwise.formats import tagged
 from termwise.translation import pipeline
-from termwise.translation.result import Translation
+from termwise.translation.item import Item
+from termwise.translation.job import Job
+from termwise.translation.result import Origin, Translation
 
 
 def run(generator: Generator, tasks: Sequence[Task]) -> AsyncGenerator[Translation, None]:
@@ -18,3 +20,10 @@ def run(generator: Generator, tasks: Sequence[Task]) -> AsyncGenerator[Translati
         return await pipeline.translate(generator, job, tagged.parse(item.text), item.terms)
 
     return in_order(translate, tasks, pipeline.SEGMENTS_AT_ONCE)
+
+
+def copy_best_match(job: Job, item: Item) -> Translation:
+    """What the memory alone gives, without a model."""
+    matches = (match for memory in job.memories for match in memory.search(item.text))
+    best = max(matches, key=lambda match: match.score, default=None)
+    return Translation(item.text, best.unit.target if best else "", (), (), Origin("memory"))

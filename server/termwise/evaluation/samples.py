@@ -1,9 +1,10 @@
 """Segments with a reference translation."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from termwise.formats import jsonl, tagged, tmx
+from termwise.formats import jsonl, memories, tmx_writer
 from termwise.formats.source import SourceFile
 from termwise.languages import Pair
 from termwise.translation.item import Item
@@ -17,10 +18,8 @@ class Sample:
 
 def read(file: SourceFile, languages: Pair) -> list[Sample]:
     if file.suffix == ".tmx":
-        units = filter(None, tmx.read_pairs(file, languages))
-        return [
-            Sample(Item(tagged.write(unit.source)), tagged.write(unit.target)) for unit in units
-        ]
+        units = filter(None, memories.read(file, languages))
+        return [Sample(Item(unit.source), unit.target) for unit in units if not unit.is_machine]
     if file.suffix != ".jsonl":
         raise file.error("unknown format for a test set; use .tmx or .jsonl")
     lines = jsonl.read(file)
@@ -34,3 +33,10 @@ def choose(samples: list[Sample], rows: slice, size: int, seed: int) -> list[Sam
     pool = samples[rows]
     drawn = random.Random(seed).sample(range(len(pool)), min(size, len(pool)))
     return [pool[index] for index in sorted(drawn)]
+
+
+def held_out(file: SourceFile, languages: Pair, tested: list[Sample]) -> Iterator[bytes]:
+    """The file as a memory without the tested segments, which would only be looked up."""
+    sources = {sample.item.text for sample in tested}
+    units = filter(None, memories.read(file, languages))
+    return tmx_writer.write((unit for unit in units if unit.source not in sources), languages)

@@ -1,5 +1,6 @@
 """Any termbase file as concepts."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -40,19 +41,23 @@ def _looks_like_term(text: str) -> bool:
     return len(words) <= _MOST_WORDS_IN_A_TERM and len(text) <= 60 and not is_sentence
 
 
-def _read_tmx(file: SourceFile) -> Iterator[Concept]:
-    """A term list gives terms. Any other TMX is a memory, whose short units are only hints."""
-    short: list[Concept] = []
-    long: list[Concept] = []
+def _tmx_units(file: SourceFile) -> Iterator[tuple[Concept, bool]]:
+    """Each unit, and whether it is as short as a term."""
     for unit in tmx.read(file):
         terms = (make_term(v.segment.text, v.language, v.fields) for v in unit)
         concept = Concept(tuple(term for term in terms if term.text))
         like_terms = sum(_looks_like_term(term.text) for term in concept.terms)
-        (short if like_terms * 2 > len(concept.terms) else long).append(concept)
-    if len(short) >= _SHARE_OF_TERMS_IN_A_TERM_LIST * (len(short) + len(long)):
-        yield from short + long
-        return
-    for concept in short:
-        yield Concept(tuple(replace(term, status=Status.HINT) for term in concept.terms))
-    for concept in long:  # no terms, but they tell which languages the file has
-        yield Concept(tuple(replace(term, text="") for term in concept.terms))
+        yield concept, like_terms * 2 > len(concept.terms)
+
+
+def _read_tmx(file: SourceFile) -> Iterator[Concept]:
+    """A term list gives terms. Any other TMX is a memory, whose short units are only hints."""
+    counts = Counter(is_short for _, is_short in _tmx_units(file))
+    is_term_list = counts[True] >= _SHARE_OF_TERMS_IN_A_TERM_LIST * counts.total()
+    for concept, is_short in _tmx_units(file):
+        if is_term_list:
+            yield concept
+        elif is_short:
+            yield Concept(tuple(replace(term, status=Status.HINT) for term in concept.terms))
+        else:  # no terms, but it tells which languages the file has
+            yield Concept(tuple(replace(term, text="") for term in concept.terms))

@@ -1,13 +1,17 @@
 """TMX 1.1 to 1.4."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from termwise.formats.fields import Field
 from termwise.formats.source import SourceFile
 from termwise.formats.xmlstream import Element, entries, language_of, local_name, text_of
-from termwise.languages import Pair, match_pair, standardize
+from termwise.languages import Pair, best_match, match_pair, parse, standardize
 from termwise.segment import Code, Kind, Part, Segment
+
+_KINDS = {"bpt": Kind.OPEN, "begin": Kind.OPEN, "ept": Kind.CLOSE, "end": Kind.CLOSE}
 
 
 @dataclass(frozen=True)
@@ -28,9 +32,9 @@ class Unit:
 def read(file: SourceFile) -> Iterator[list[Variant]]:
     """Each unit as its variants."""
     for unit in entries(file, "tu"):
-        unit_fields = _fields(unit)
+        unit_fields, codes = _fields(unit), _Codes()
         yield [
-            Variant(language, Segment.of(*_parts(seg, {})), _fields(variant) + unit_fields)
+            Variant(language, codes.segment(seg), _fields(variant) + unit_fields)
             for variant in unit.iterchildren("{*}tuv")
             if (language := standardize(language_of(variant)))
             for seg in variant.iterchildren("{*}seg")
@@ -62,19 +66,47 @@ def _fields(element: Element) -> tuple[Field, ...]:
     return (*properties, *((str(name), str(value)) for name, value in element.items()))
 
 
-def _parts(element: Element, ids: dict[object, int]) -> Iterator[Part]:
-    yield element.text or ""
-    for child in element:
-        name = local_name(child)
-        if name == "hi":
-            yield from _parts(child, ids)
-        else:
-            kind = _KINDS.get(child.get("pos", name), Kind.STANDALONE)
-            identity = child.get("i", "") if name in ("bpt", "ept") else object()
-            if name == "bpt" and identity in ids:  # some tools give every pair the same `i`
-                ids[object()] = ids.pop(identity)
-            yield Code(kind, ids.setdefault(identity, len(ids) + 1), text_of(child))
-        yield child.tail or ""
+class _Codes:
+    """Gives a code the same id in each variant of a unit: by its `x`, else by its native markup."""
+
+    def __init__(self) -> None:
+        self._ids: dict[object, int] = {}
+
+    def segment(self, seg: Element) -> Segment:
+        if not len(seg):
+            return Segment((seg.text,) if seg.text else ())
+        return Segment.of(*self._parts(seg, Counter(), {}))
+
+    def _parts(
+        self, element: Element, seen: Counter[object], opened: dict[str, int]
+    ) -> Iterator[Part]:
+        yield element.text or ""
+        for child in element:
+            name = local_name(child)
+            if name == "hi":
+                yield from self._parts(child, seen, opened)
+            else:
+                kind, markup = _KINDS.get(child.get("pos", name), Kind.STANDALONE), text_of(child)
+                id_ = opened.pop(child.get("i", ""), None) if name == "ept" else None
+                if id_ is None:
+                    identity = (kind, child.get("x") or markup)
+                    seen[identity] += 1
+                    id_ = self._ids.setdefault((identity, seen[identity]), len(self._ids) + 1)
+                if name == "bpt":
+                    opened[child.get("i", "")] = id_
+                yield Code(kind, id_, markup)
+            yield child.tail or ""
 
 
-_KINDS = {"bpt": Kind.OPEN, "begin": Kind.OPEN, "ept": Kind.CLOSE, "end": Kind.CLOSE}
+def completed_languages(file: SourceFile, source: str, target: str) -> tuple[str, str]:
+    """Where a language is not given, a memory of two languages states it."""
+    if source and target:
+        return source, target
+    header = next(entries(file, "header"), None) if file.suffix == ".tmx" else None
+    if header is not None:
+        source = source or standardize(header.get("srclang", "")) or ""
+        offered = {variant.language for unit in islice(read(file), 1000) for variant in unit}
+        others = offered - {best_match(parse(source), offered)} if source else set()
+        if source and (target or len(others) == 1):
+            return source, target or others.pop()
+    raise file.error("it does not say which languages to use; add --from and --to")

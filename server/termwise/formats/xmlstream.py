@@ -1,5 +1,6 @@
 """XML read one entry at a time, in constant memory, with nothing fetched."""
 
+import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -9,7 +10,7 @@ from termwise.formats.source import SourceFile
 
 Element: TypeAlias = etree._Element
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def _parse(file: SourceFile, event: str, tags: list[str] | None) -> Iterator[Element]:
@@ -48,7 +49,12 @@ def local_name(element: Element) -> str:
 
 
 def language_of(element: Element) -> str:
-    return element.get(_XML_LANG) or element.get("lang") or ""
+    return element.get(XML_LANG) or element.get("lang") or ""
+
+
+def writable(text: str) -> str:
+    """With spaces for the control characters that XML cannot hold."""
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
 
 
 def text_of(element: Element) -> str:

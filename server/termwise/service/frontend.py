@@ -12,6 +12,7 @@ from termwise.engines.base import Priority
 from termwise.formats.source import SourceFile
 from termwise.service.requests import ModelInfo, Options
 from termwise.store.profile import File, Files, Profile
+from termwise.store.units import Unit
 from termwise.terms.dictionary import frequent_in
 from termwise.translation.item import Item
 from termwise.translation.result import TermResult, Translation
@@ -88,6 +89,26 @@ class Frontend(ABC):
         """The terms that `translate` would find. Needs no model."""
         options = self.options(source_language, target_language, settings)
         return self._look_up_terms(options, Item(text, _pairs(terms)))
+
+    def confirm(
+        self,
+        source: str,
+        target: str,
+        source_language: str = "",
+        target_language: str = "",
+        *,
+        profile: str = "",
+        is_machine: bool = False,
+    ) -> None:
+        """Add a segment to the profile's memory. `is_machine`: no person has checked it."""
+        options = Options(source_language, target_language, profile)
+        self._confirm(options, Unit(source, target, is_machine))
+
+    def export_memory(
+        self, source_language: str = "", target_language: str = "", *, profile: str = ""
+    ) -> bytes:
+        """The profile's confirmed segments as TMX 1.4b."""
+        return b"".join(self._export_memory(Options(source_language, target_language, profile)))
 
     def save_profile(
         self,
@@ -176,6 +197,12 @@ class Frontend(ABC):
 
     @abstractmethod
     def _look_up_terms(self, options: Options, item: Item) -> list[TermResult]: ...
+
+    @abstractmethod
+    def _confirm(self, options: Options, unit: Unit) -> None: ...
+
+    @abstractmethod
+    def _export_memory(self, options: Options) -> Iterator[bytes]: ...
 
     @abstractmethod
     def _save_profile(self, profile: Profile) -> Profile: ...

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from termwise.formats.source import SourceFile
 from termwise.languages import Pair
+from termwise.memory.memory import Memory, imported
 from termwise.store.profile import File
 from termwise.store.store import Store
 from termwise.terms.dictionary import Dictionary
@@ -33,14 +34,31 @@ class Resources:
         return SourceFile(*self._store.locate(file))
 
     async def termbase(self, file: File, languages: Pair) -> Termbase:
-        return await self._once(_indexed_termbase, file, languages)
+        return await self._once("termbase", _indexed_termbase, file, languages)
 
     async def dictionary(self, file: File, languages: Pair) -> Dictionary:
-        return await self._once(_dictionary, file, languages)
+        return await self._once("dictionary", _dictionary, file, languages)
 
-    async def _once(self, read: Callable[[SourceFile, Pair], T], file: File, languages: Pair) -> T:
+    async def memory(self, file: File, languages: Pair) -> Memory:
+        def read(source: SourceFile, _: Pair) -> Memory:
+            return imported(
+                source, languages, self._store.import_folder(file) / "_".join(languages)
+            )
+
+        memory = await self._once("memory", read, file, languages)
+        if memory.units.is_deleted:  # deleted with a profile, and since uploaded again
+            self.forget()
+            return await self._once("memory", read, file, languages)
+        return memory
+
+    def forget(self) -> None:
+        self._loaded.clear()
+
+    async def _once(
+        self, role: str, read: Callable[[SourceFile, Pair], T], file: File, languages: Pair
+    ) -> T:
         source = self.source(file)
-        key = (read, file.sha256, source.suffix, languages)
+        key = (role, file.sha256, source.suffix, languages)
         loading = self._loaded.pop(key, None)
         if loading is None or (loading.done() and loading.exception()):
             loading = asyncio.ensure_future(asyncio.to_thread(read, source, languages))

@@ -1,7 +1,7 @@
 """The service behind the command line, the Python API and gRPC alike."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterable, Iterable
+from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,17 +11,21 @@ from termwise.engines import selection
 from termwise.engines.base import Engine
 from termwise.engines.selection import Selection
 from termwise.errors import InputError
-from termwise.formats import tagged
+from termwise.formats import tagged, tmx_writer
 from termwise.languages import Pair
+from termwise.memory.memory import ConfirmedMemory
+from termwise.mining import mined
 from termwise.service import limits
 from termwise.service.admission import Admission
 from termwise.service.generation import CachedGenerator
+from termwise.service.memories import Memories
 from termwise.service.requests import ModelInfo, Options
 from termwise.service.resources import Resources
 from termwise.store.answers import Answers
 from termwise.store.database import default_home
 from termwise.store.profile import Profile
 from termwise.store.store import Store
+from termwise.store.units import Unit
 from termwise.terms.dictionary import commonest_words
 from termwise.terms.termbase import Termbase
 from termwise.translation import pipeline
@@ -43,6 +47,9 @@ class Service:
         home = home or default_home()
         self.store = Store(home)
         self.resources = Resources(self.store)
+        self.waits_for_mining = True
+        """A server does not: until mining is done, it translates without the mined hints."""
+        self._memories = Memories(self.store)
         self._defaults = Options()
         self._answers = Answers(home)
         self._model, self._engine = model, engine
@@ -51,6 +58,7 @@ class Service:
 
     async def close(self) -> None:
         await self._admission.close()
+        await self._memories.close()
         self._answers.close()
         self.store.close()
 
@@ -88,25 +96,52 @@ class Service:
         limits.check_style(asked.formality, asked.style)
         return asked
 
-    async def job(self, asked: Options) -> Job:
-        """Reads the files that a request names. Needs no model."""
-        return await self._job(self.resolved(asked))
+    def languages(self, asked: Options) -> Pair:
+        return _languages(self.resolved(asked))
 
-    async def _job(self, options: Options) -> Job:
-        if not options.source_language or not options.target_language:
-            raise InputError("the source and target languages are needed (--from, --to)")
-        pair, files = Pair.parse(options.source_language, options.target_language), options.files
-        frequent = frozenset(options.frequent_words)
+    async def job(self, asked: Options, aligner: str = mined.ALIGNERS[0]) -> Job:
+        """Reads the files that a request names. Needs no model."""
+        return await self._job(self.resolved(asked), self.waits_for_mining, aligner)
+
+    async def _job(
+        self, options: Options, waits_for_mining: bool = False, aligner: str = mined.ALIGNERS[0]
+    ) -> Job:
+        pair, files = _languages(options), options.files
+        termbases = [await self.resources.termbase(file, pair) for file in files.termbases]
+        dictionaries = [await self.resources.dictionary(file, pair) for file in files.dictionaries]
+        imported = [await self.resources.memory(file, pair) for file in files.memories]
+        hints = await self._memories.hints(imported, pair, waits_for_mining, aligner)
+        frequent = next((words for _, words in hints if words), frozenset(options.frequent_words))
         return Job(
             pair,
-            [await self.resources.termbase(file, pair) for file in files.termbases],
-            [await self.resources.dictionary(file, pair) for file in files.dictionaries],
-            frequent or (commonest_words(pair.source) if files.dictionaries else frozenset()),
+            termbases,
+            dictionaries,
+            [*self._memories.all_confirmed(options.profile, pair), *imported],
+            [dictionary for dictionary, _ in hints],
+            frequent or (commonest_words(pair.source) if dictionaries or hints else frozenset()),
             Formality(options.formality) if options.formality else None,
             options.style,
             repairs=not options.no_repair,
             priority=options.priority,
         ).with_own_demonstrations()
+
+    async def confirm(self, asked: Options, unit: Unit) -> None:
+        """On the disk when this returns."""
+        for text in (unit.source, unit.target):
+            limits.check_length("the segment", text, limits.LONGEST_SEGMENT)
+            if not tagged.parse(text).text.strip():
+                raise InputError("a confirmed segment needs a source and a target")
+        await asyncio.to_thread(self._confirmed(asked).add, unit)
+
+    def export_memory(self, asked: Options) -> Iterator[bytes]:
+        units = (unit for _, unit in self._confirmed(asked).units.after())
+        return tmx_writer.write(units, self.languages(asked))
+
+    def _confirmed(self, asked: Options) -> ConfirmedMemory:
+        options = self.resolved(asked)
+        if not options.profile:  # or one customer's sentences would serve every unnamed job
+            raise InputError("confirmed segments belong to a profile; name one")
+        return self._memories.confirmed(options.profile, _languages(options))
 
     async def generator(self, options: Options) -> CachedGenerator:
         answers = None if options.no_cache else self._answers
@@ -115,7 +150,7 @@ class Service:
 
     async def look_up_terms(self, options: Options, item: Item) -> list[TermResult]:
         limits.check_item(item)
-        job, source = await self.job(options), tagged.parse(item.text)
+        job, source = await self._job(self.resolved(options)), tagged.parse(item.text)
         terms = job.find(source.flat, Termbase.of(item.terms, job.languages))
         return [found_term(term, source) for term in terms]
 
@@ -157,7 +192,14 @@ class Service:
 
     def delete_profile(self, name: str) -> None:
         self.store.delete_profile(name)
+        self.resources.forget()
         self._answers.forget(name)
+
+
+def _languages(options: Options) -> Pair:
+    if not options.source_language or not options.target_language:
+        raise InputError("the source and target languages are needed (--from, --to)")
+    return Pair.parse(options.source_language, options.target_language)
 
 
 def _completed(asked: Options, base: Options | Profile) -> Options:

@@ -8,10 +8,13 @@ from typing import TypeVar, Unpack
 
 from termwise.engines.selection import Selection
 from termwise.formats.source import SourceFile
+from termwise.languages import Pair
+from termwise.memory.memory import Memory
 from termwise.service.frontend import Frontend, Settings
 from termwise.service.requests import ModelInfo, Options
 from termwise.service.service import Service
 from termwise.store.profile import File, Profile
+from termwise.store.units import Unit
 from termwise.translation.item import Item
 from termwise.translation.result import TermResult, Translation
 
@@ -79,6 +82,17 @@ class Translator(Frontend):
 
     def _look_up_terms(self, options: Options, item: Item) -> list[TermResult]:
         return self.run(self.service.look_up_terms(options, item))
+
+    def _confirm(self, options: Options, unit: Unit) -> None:
+        self.run(self.service.confirm(options, unit))
+
+    def _export_memory(self, options: Options) -> Iterator[bytes]:
+        return self.service.export_memory(options)
+
+    def open_memory(self, path: Path, source: str, target: str) -> Memory:
+        """Imports the file, unless the store has it as it is now."""
+        (file,) = self.options(source, target, {"memories": [path]}).files.memories
+        return self.run(self.service.resources.memory(file, Pair.parse(source, target)))
 
     def _save_profile(self, profile: Profile) -> Profile:
         return self.run(self.service.save_profile(profile))

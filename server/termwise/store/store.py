@@ -61,14 +61,30 @@ class NewFile:
 class Store:
     def __init__(self, home: Path) -> None:
         self._database = Database(home / "store.sqlite3", _MIGRATIONS)
-        self._folder = home / "files"
-        self._folder.mkdir(mode=0o700, exist_ok=True)
+        self._folder, self._imports = home / "files", home / "imports"
+        self._confirmed = home / "confirmed"
+        for folder in (self._folder, self._imports, self._confirmed):
+            folder.mkdir(mode=0o700, exist_ok=True)
         for scratch in self._folder.glob("tmp*/partial"):  # of an upload whose server was killed
             if time.time() - scratch.stat().st_mtime > 24 * 3600:
                 shutil.rmtree(scratch.parent, ignore_errors=True)
         old = time.time() - _UNUSED_FILE_SECONDS
         stale = self._database.query("SELECT sha256 FROM files WHERE used < ?", old)
         self._delete_unnamed(sha256 for (sha256,) in stale)
+        for folder in self._imports.glob("*"):
+            is_stored = (self._folder / folder.name).exists()
+            if not is_stored and folder.stat().st_mtime < old:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def import_folder(self, file: File) -> Path:
+        """For what is worked out from a file. It goes when the file does."""
+        folder = self._imports / file.sha256
+        folder.mkdir(mode=0o700, exist_ok=True)
+        os.utime(folder)
+        return folder
+
+    def confirmed_folder(self, profile: str) -> Path:
+        return self._confirmed / hashlib.sha256(profile.encode()).hexdigest()[:32]
 
     def close(self) -> None:
         self._database.close()
@@ -122,6 +138,7 @@ class Store:
                     (sha256,),
                 ).rowcount:
                     (self._folder / sha256).unlink(missing_ok=True)
+                    shutil.rmtree(self._imports / sha256, ignore_errors=True)
 
     def save_profile(self, profile: Profile) -> Profile:
         with self._database.transaction() as connection:
@@ -161,6 +178,7 @@ class Store:
 
     def delete_profile(self, name: str) -> None:
         files = self.profile(name).files.by_role().values()
+        shutil.rmtree(self.confirmed_folder(name), ignore_errors=True)
         self._database.query("DELETE FROM profiles WHERE name = ?", name)
         self._delete_unnamed(file.sha256 for role in files for file in role)
         self._database.erase_history()

@@ -9,7 +9,7 @@ from termwise.languages import best_match
 from termwise.segment import Span
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.morphology import morphology
-from termwise.words import fold, tokens, words
+from termwise.words import fold, folded_words, tokens
 
 FREQUENT_WORDS = 500
 _LONGEST_PHRASE = 5
@@ -68,7 +68,7 @@ def find_hints(
 
 def frequent_in(texts: Iterable[str]) -> frozenset[str]:
     """The words too common to hint. Empty if the texts are too few to tell."""
-    counts = Counter(fold(word.text) for text in texts for word in words(text))
+    counts = Counter(word for text in texts for word in folded_words(text))
     is_enough = counts.total() >= _SMALLEST_CORPUS
     return frozenset(word for word, _ in counts.most_common(FREQUENT_WORDS * is_enough))
 

@@ -6,7 +6,7 @@ from rapidfuzz import fuzz
 
 from termwise.checks.finding import FindingId
 from termwise.checks.review import Review
-from termwise.words import fold, words
+from termwise.words import folded_words
 
 
 def fixes_something(new: Review, old: Review) -> bool:
@@ -21,7 +21,7 @@ def loses_nothing(new: str, old: str, replaced: str = "", term: str = "") -> boo
 
     Some rewording is allowed, but what goes must be made up for.
     """
-    before, after = (Counter(fold(word.text) for word in words(text)) for text in (old, new))
+    before, after = (Counter(folded_words(text)) for text in (old, new))
     gone, come = list((before - after).elements()), list((after - before).elements())
     lost = sum(len(word) for word in gone if not _has_relative(word, come))
     gained = sum(len(word) for word in come if not _has_relative(word, gone))

@@ -7,6 +7,7 @@ from termwise.checks.completeness import expected_length
 from termwise.checks.finding import FindingId
 from termwise.checks.review import Review, review
 from termwise.engines.base import Generator, Request
+from termwise.engines.guard import defuse
 from termwise.segment import Segment
 from termwise.terms.glossary import FoundTerm
 from termwise.translation.brief import Brief, Hint
@@ -45,7 +46,7 @@ class Drafter:
 
     async def alone(self, words: str, hints: tuple[Hint, ...] = ()) -> str:
         """Some words translated alone: to recognise them in an answer, never to paste them in."""
-        brief = Brief(self.job.languages, words, hints)
+        brief = Brief(self.job.languages, defuse(words), hints)
         draft = await replace(self, source=Segment.of(words), terms=(), brief=brief).draft()
         return draft.segment.text.rstrip(".")
 

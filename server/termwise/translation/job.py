@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from termwise.engines.base import Priority
 from termwise.languages import Pair
+from termwise.memory.memory import Memory
 from termwise.segment import Span
 from termwise.terms.dictionary import Dictionary, find_hints
 from termwise.terms.glossary import FoundTerm, find_terms
@@ -19,6 +20,9 @@ class Job:
     languages: Pair
     termbases: Sequence[Termbase] = ()
     dictionaries: Sequence[Dictionary] = ()
+    memories: Sequence[Memory] = ()
+    """The most trusted first."""
+    mined: Sequence[Dictionary] = ()
     frequent_words: frozenset[str] = frozenset()
     formality: Formality | None = None
     style: str = ""
@@ -51,5 +55,5 @@ class Job:
             for term in find_terms(text, [inline, *self.termbases])
         ]
         taken = [span for term in terms for span in term.spans]
-        hints = find_hints(text, self.dictionaries, self.frequent_words, taken)
+        hints = find_hints(text, [*self.mined, *self.dictionaries], self.frequent_words, taken)
         return sorted([*terms, *hints], key=lambda term: term.spans[0])

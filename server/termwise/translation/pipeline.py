@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 
-from termwise.checks import literals, numbers
+from termwise.checks import literals
 from termwise.checks.finding import Finding, FindingId
 from termwise.checks.review import Review, review
 from termwise.concept import Status, TermPair
 from termwise.engines.base import Generator
 from termwise.engines.guard import defuse
+from termwise.memory.reuse import exact_matches
 from termwise.segment import Segment
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.termbase import Termbase
@@ -21,8 +22,10 @@ from termwise.translation.drafting import Drafter
 from termwise.translation.job import Job
 from termwise.translation.masking import Masked
 from termwise.translation.pieces import halves, join, pieces, sentences
+from termwise.translation.recall import similar_examples
 from termwise.translation.result import Origin, Translation, used_term
 from termwise.translation.term_repair import repair_terms
+from termwise.words import NUMBER
 
 # Enough to fill a GPU's batch.
 SEGMENTS_AT_ONCE = 256
@@ -63,7 +66,7 @@ async def translate(
         after=defuse(after[:_CONTEXT_CHARACTERS]),
     )
     run = _Run(generator, job, Termbase.of(terms, job.languages), brief)
-    done = await run.joined(source, pieces(source, job.languages.source))
+    done = run.reused(source) or await run.joined(source, pieces(source, job.languages.source))
     findings = (
         [_NOTHING_WHOLE] if done.review.has(FindingId.NO_TRANSLATION) else done.review.findings
     )
@@ -72,7 +75,7 @@ async def translate(
         done.target.markup,
         tuple(findings),
         tuple(used_term(use, source, done.target, done.repaired) for use in done.review.uses),
-        Origin("model" if run.asked_model else "source"),
+        Origin(run.origin),
     )
 
 
@@ -80,7 +83,7 @@ class _Run:
     def __init__(self, generator: Generator, job: Job, inline: Termbase, brief: Brief) -> None:
         self._generator, self._job, self._inline, self._brief = generator, job, inline, brief
         self._found: dict[str, list[FoundTerm]] = {}
-        self.asked_model = False
+        self.origin = "source"
 
     def _terms(self, source: Segment) -> list[FoundTerm]:
         if source.flat not in self._found:
@@ -91,11 +94,24 @@ class _Run:
         termbases = [self._inline, *self._job.termbases]
         return review(source, target, self._job.languages, self._terms(source), termbases)
 
+    def reused(self, source: Segment) -> _Attempt | None:
+        """An exact match from a memory, if one passes the checks."""
+        if source.text.strip():
+            for target in exact_matches(self._job.memories, source, self._job.languages.target):
+                if not (checked := self._review(source, target)).faults:
+                    self.origin = "model" if self.origin == "model" else "memory"
+                    return _Attempt(target, checked)
+        return None
+
     async def joined(self, source: Segment, parts: list[Segment]) -> _Attempt:
         """Translate `parts`, which make up `source`. If one has no translation, none has."""
-        attempts = await asyncio.gather(*map(self._best, parts))
-        if len(attempts) == 1:
-            return attempts[0]
+        if len(parts) == 1:
+            return await self._best(source)
+
+        async def attempt(part: Segment) -> _Attempt:
+            return self.reused(part) or await self._best(part)
+
+        attempts = await asyncio.gather(*map(attempt, parts))
         if any(attempt.review.has(FindingId.NO_TRANSLATION) for attempt in attempts):
             return _Attempt(Segment(), self._review(source, Segment()))
         target = join([attempt.target for attempt in attempts], self._job.languages.target)
@@ -137,11 +153,13 @@ class _Run:
         shown, terms = masked.segment, self._terms(masked.segment)
         if not _has_words_to_translate(shown.flat, terms):
             return _Attempt(source, Review(self._review(source, source).uses, []))
-        self.asked_model = True
+        self.origin = "model"
         hints, has_tags = hints_for(terms), bool(shown.codes)
         brief = replace(self._brief, text=shown.markup, hints=hints, has_tags=has_tags)
         if other_prompt:  # decoding is greedy, so only another prompt gives another answer
             brief = replace(brief, hints=(), has_tags=has_tags or not hints, before="", after="")
+        else:
+            brief = replace(brief, similar=similar_examples(self._job, shown.flat, terms))
         drafter = Drafter(self._generator, self._job, shown, terms, brief)
         draft = first = await drafter.draft()
         if self._job.repairs and draft.answer and not draft.review.has(FindingId.UNTRANSLATED):
@@ -170,5 +188,5 @@ def _literals(source: Segment, failed: Review) -> list[str]:
     found = [*literals.URL.findall(source.flat), *literals.PLACEHOLDER.findall(source.flat)]
     found += [use.term.text for use in failed.uses if use.term.status is Status.KEEP]
     if failed.has(FindingId.NUMBERS):
-        found += filter(str.isdigit, numbers.NUMBER.findall(source.flat))
+        found += filter(str.isdigit, NUMBER.findall(source.flat))
     return sorted(set(found), key=lambda text: (-len(text), text))

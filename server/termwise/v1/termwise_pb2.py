@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atermwise/v1/termwise.proto\x12\x0btermwise.v1\"Z\n\x10TranslateRequest\x12%\n\x07options\x18\x01 \x01(\x0b\x32\x14.termwise.v1.Options\x12\x1f\n\x04item\x18\x02 \x01(\x0b\x32\x11.termwise.v1.Item\"Y\n\x04Item\x12\x0c\n\x04text\x18\x01 \x01(\t\x12$\n\x05terms\x18\x02 \x03(\x0b\x32\x15.termwise.v1.TermPair\x12\x0e\n\x06\x62\x65\x66ore\x18\x03 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\t\"\x8f\x02\n\x07Options\x12\x17\n\x0fsource_language\x18\x01 \x01(\t\x12\x17\n\x0ftarget_language\x18\x02 \x01(\t\x12\x0f\n\x07profile\x18\x03 \x01(\t\x12!\n\x05\x66iles\x18\x04 \x01(\x0b\x32\x12.termwise.v1.Files\x12)\n\tformality\x18\x05 \x01(\x0e\x32\x16.termwise.v1.Formality\x12\r\n\x05style\x18\x06 \x01(\t\x12\x10\n\x08no_cache\x18\x07 \x01(\x08\x12\x11\n\tno_repair\x18\x08 \x01(\x08\x12\'\n\x08priority\x18\t \x01(\x0e\x32\x15.termwise.v1.Priority\x12\x16\n\x0e\x66requent_words\x18\n \x03(\t\"\x7f\n\x08TermPair\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\'\n\x06status\x18\x03 \x01(\x0e\x32\x17.termwise.v1.TermStatus\x12\x16\n\x0epart_of_speech\x18\x04 \x01(\t\x12\x12\n\ndefinition\x18\x05 \x01(\t\"\xa2\x01\n\x0bTranslation\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12&\n\x05terms\x18\x03 \x03(\x0b\x32\x17.termwise.v1.TermResult\x12&\n\x08\x66indings\x18\x04 \x03(\x0b\x32\x14.termwise.v1.Finding\x12#\n\x06origin\x18\x05 \x01(\x0b\x32\x13.termwise.v1.Origin\"\"\n\x04Span\x12\r\n\x05start\x18\x01 \x01(\r\x12\x0b\n\x03\x65nd\x18\x02 \x01(\r\"\xf4\x01\n\nTermResult\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\'\n\x06status\x18\x03 \x01(\x0e\x32\x17.termwise.v1.TermStatus\x12%\n\x07outcome\x18\x04 \x01(\x0e\x32\x14.termwise.v1.Outcome\x12\'\n\x0csource_spans\x18\x05 \x03(\x0b\x32\x11.termwise.v1.Span\x12\'\n\x0ctarget_spans\x18\x06 \x03(\x0b\x32\x11.termwise.v1.Span\x12$\n\x05pairs\x18\x07 \x03(\x0b\x32\x15.termwise.v1.TermPair\"&\n\x07\x46inding\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"F\n\x06Origin\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06prompt\x18\x03 \x01(\t\x12\x0f\n\x07notices\x18\x04 \x03(\t\"=\n\x13LookUpTermsResponse\x12&\n\x05terms\x18\x01 \x03(\x0b\x32\x17.termwise.v1.TermResult\"$\n\x04\x46ile\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"{\n\x05\x46iles\x12$\n\ttermbases\x18\x01 \x03(\x0b\x32\x11.termwise.v1.File\x12\'\n\x0c\x64ictionaries\x18\x02 \x03(\x0b\x32\x11.termwise.v1.File\x12#\n\x08memories\x18\x03 \x03(\x0b\x32\x11.termwise.v1.File\" \n\x0eHasFileRequest\x12\x0e\n\x06sha256\x18\x01 \x01(\t\"\"\n\x0fHasFileResponse\x12\x0f\n\x07present\x18\x01 \x01(\x08\"+\n\rUploadRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\xa6\x01\n\x07Profile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x17\n\x0fsource_language\x18\x02 \x01(\t\x12\x17\n\x0ftarget_language\x18\x03 \x01(\t\x12!\n\x05\x66iles\x18\x04 \x01(\x0b\x32\x12.termwise.v1.Files\x12)\n\tformality\x18\x05 \x01(\x0e\x32\x16.termwise.v1.Formality\x12\r\n\x05style\x18\x06 \x01(\t\"\x1b\n\x0bProfileName\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13ListProfilesRequest\">\n\x14ListProfilesResponse\x12&\n\x08profiles\x18\x01 \x03(\x0b\x32\x14.termwise.v1.Profile\"\x17\n\x15\x44\x65leteProfileResponse\"\x11\n\x0fGetModelRequest\"X\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x65ngine\x18\x02 \x01(\t\x12\x0e\n\x06prompt\x18\x03 \x01(\t\x12\x11\n\tlanguages\x18\x04 \x03(\t\x12\x0e\n\x06notice\x18\x05 \x01(\t*T\n\tFormality\x12\x19\n\x15\x46ORMALITY_UNSPECIFIED\x10\x00\x12\x14\n\x10\x46ORMALITY_FORMAL\x10\x01\x12\x16\n\x12\x46ORMALITY_INFORMAL\x10\x02*l\n\x08Priority\x12\x18\n\x14PRIORITY_UNSPECIFIED\x10\x00\x12\x18\n\x14PRIORITY_INTERACTIVE\x10\x01\x12\x15\n\x11PRIORITY_PREFETCH\x10\x02\x12\x15\n\x11PRIORITY_DOCUMENT\x10\x03*\xa5\x01\n\nTermStatus\x12\x1b\n\x17TERM_STATUS_UNSPECIFIED\x10\x00\x12\x19\n\x15TERM_STATUS_PREFERRED\x10\x01\x12\x18\n\x14TERM_STATUS_ADMITTED\x10\x02\x12\x19\n\x15TERM_STATUS_FORBIDDEN\x10\x03\x12\x14\n\x10TERM_STATUS_KEEP\x10\x04\x12\x14\n\x10TERM_STATUS_HINT\x10\x05*\x8a\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x10\n\x0cOUTCOME_USED\x10\x01\x12\x14\n\x10OUTCOME_REPAIRED\x10\x02\x12\x13\n\x0fOUTCOME_MISSING\x10\x03\x12\x15\n\x11OUTCOME_FORBIDDEN\x10\x04\x12\x12\n\x0eOUTCOME_UNUSED\x10\x05\x32\xcc\x05\n\x08Termwise\x12\x44\n\tTranslate\x12\x1d.termwise.v1.TranslateRequest\x1a\x18.termwise.v1.Translation\x12N\n\x0fTranslateStream\x12\x1d.termwise.v1.TranslateRequest\x1a\x18.termwise.v1.Translation(\x01\x30\x01\x12\x44\n\x07HasFile\x12\x1b.termwise.v1.HasFileRequest\x1a\x1c.termwise.v1.HasFileResponse\x12\x39\n\x06Upload\x12\x1a.termwise.v1.UploadRequest\x1a\x11.termwise.v1.File(\x01\x12N\n\x0bLookUpTerms\x12\x1d.termwise.v1.TranslateRequest\x1a .termwise.v1.LookUpTermsResponse\x12\x39\n\x0bSaveProfile\x12\x14.termwise.v1.Profile\x1a\x14.termwise.v1.Profile\x12<\n\nGetProfile\x12\x18.termwise.v1.ProfileName\x1a\x14.termwise.v1.Profile\x12S\n\x0cListProfiles\x12 .termwise.v1.ListProfilesRequest\x1a!.termwise.v1.ListProfilesResponse\x12M\n\rDeleteProfile\x12\x18.termwise.v1.ProfileName\x1a\".termwise.v1.DeleteProfileResponse\x12<\n\x08GetModel\x12\x1c.termwise.v1.GetModelRequest\x1a\x12.termwise.v1.ModelB\x13\n\x0forg.termwise.v1P\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atermwise/v1/termwise.proto\x12\x0btermwise.v1\"Z\n\x10TranslateRequest\x12%\n\x07options\x18\x01 \x01(\x0b\x32\x14.termwise.v1.Options\x12\x1f\n\x04item\x18\x02 \x01(\x0b\x32\x11.termwise.v1.Item\"Y\n\x04Item\x12\x0c\n\x04text\x18\x01 \x01(\t\x12$\n\x05terms\x18\x02 \x03(\x0b\x32\x15.termwise.v1.TermPair\x12\x0e\n\x06\x62\x65\x66ore\x18\x03 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\t\"\x8f\x02\n\x07Options\x12\x17\n\x0fsource_language\x18\x01 \x01(\t\x12\x17\n\x0ftarget_language\x18\x02 \x01(\t\x12\x0f\n\x07profile\x18\x03 \x01(\t\x12!\n\x05\x66iles\x18\x04 \x01(\x0b\x32\x12.termwise.v1.Files\x12)\n\tformality\x18\x05 \x01(\x0e\x32\x16.termwise.v1.Formality\x12\r\n\x05style\x18\x06 \x01(\t\x12\x10\n\x08no_cache\x18\x07 \x01(\x08\x12\x11\n\tno_repair\x18\x08 \x01(\x08\x12\'\n\x08priority\x18\t \x01(\x0e\x32\x15.termwise.v1.Priority\x12\x16\n\x0e\x66requent_words\x18\n \x03(\t\"\x7f\n\x08TermPair\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\'\n\x06status\x18\x03 \x01(\x0e\x32\x17.termwise.v1.TermStatus\x12\x16\n\x0epart_of_speech\x18\x04 \x01(\t\x12\x12\n\ndefinition\x18\x05 \x01(\t\"\xa2\x01\n\x0bTranslation\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12&\n\x05terms\x18\x03 \x03(\x0b\x32\x17.termwise.v1.TermResult\x12&\n\x08\x66indings\x18\x04 \x03(\x0b\x32\x14.termwise.v1.Finding\x12#\n\x06origin\x18\x05 \x01(\x0b\x32\x13.termwise.v1.Origin\"\"\n\x04Span\x12\r\n\x05start\x18\x01 \x01(\r\x12\x0b\n\x03\x65nd\x18\x02 \x01(\r\"\xf4\x01\n\nTermResult\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\'\n\x06status\x18\x03 \x01(\x0e\x32\x17.termwise.v1.TermStatus\x12%\n\x07outcome\x18\x04 \x01(\x0e\x32\x14.termwise.v1.Outcome\x12\'\n\x0csource_spans\x18\x05 \x03(\x0b\x32\x11.termwise.v1.Span\x12\'\n\x0ctarget_spans\x18\x06 \x03(\x0b\x32\x11.termwise.v1.Span\x12$\n\x05pairs\x18\x07 \x03(\x0b\x32\x15.termwise.v1.TermPair\"&\n\x07\x46inding\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"F\n\x06Origin\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06prompt\x18\x03 \x01(\t\x12\x0f\n\x07notices\x18\x04 \x03(\t\"k\n\x0e\x43onfirmRequest\x12%\n\x07options\x18\x01 \x01(\x0b\x32\x14.termwise.v1.Options\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x12\n\nis_machine\x18\x04 \x01(\x08\"\x11\n\x0f\x43onfirmResponse\"\x19\n\tFilePiece\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"=\n\x13LookUpTermsResponse\x12&\n\x05terms\x18\x01 \x03(\x0b\x32\x17.termwise.v1.TermResult\"$\n\x04\x46ile\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"{\n\x05\x46iles\x12$\n\ttermbases\x18\x01 \x03(\x0b\x32\x11.termwise.v1.File\x12\'\n\x0c\x64ictionaries\x18\x02 \x03(\x0b\x32\x11.termwise.v1.File\x12#\n\x08memories\x18\x03 \x03(\x0b\x32\x11.termwise.v1.File\" \n\x0eHasFileRequest\x12\x0e\n\x06sha256\x18\x01 \x01(\t\"\"\n\x0fHasFileResponse\x12\x0f\n\x07present\x18\x01 \x01(\x08\"+\n\rUploadRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\xa6\x01\n\x07Profile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x17\n\x0fsource_language\x18\x02 \x01(\t\x12\x17\n\x0ftarget_language\x18\x03 \x01(\t\x12!\n\x05\x66iles\x18\x04 \x01(\x0b\x32\x12.termwise.v1.Files\x12)\n\tformality\x18\x05 \x01(\x0e\x32\x16.termwise.v1.Formality\x12\r\n\x05style\x18\x06 \x01(\t\"\x1b\n\x0bProfileName\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13ListProfilesRequest\">\n\x14ListProfilesResponse\x12&\n\x08profiles\x18\x01 \x03(\x0b\x32\x14.termwise.v1.Profile\"\x17\n\x15\x44\x65leteProfileResponse\"\x11\n\x0fGetModelRequest\"X\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x65ngine\x18\x02 \x01(\t\x12\x0e\n\x06prompt\x18\x03 \x01(\t\x12\x11\n\tlanguages\x18\x04 \x03(\t\x12\x0e\n\x06notice\x18\x05 \x01(\t*T\n\tFormality\x12\x19\n\x15\x46ORMALITY_UNSPECIFIED\x10\x00\x12\x14\n\x10\x46ORMALITY_FORMAL\x10\x01\x12\x16\n\x12\x46ORMALITY_INFORMAL\x10\x02*l\n\x08Priority\x12\x18\n\x14PRIORITY_UNSPECIFIED\x10\x00\x12\x18\n\x14PRIORITY_INTERACTIVE\x10\x01\x12\x15\n\x11PRIORITY_PREFETCH\x10\x02\x12\x15\n\x11PRIORITY_DOCUMENT\x10\x03*\xa5\x01\n\nTermStatus\x12\x1b\n\x17TERM_STATUS_UNSPECIFIED\x10\x00\x12\x19\n\x15TERM_STATUS_PREFERRED\x10\x01\x12\x18\n\x14TERM_STATUS_ADMITTED\x10\x02\x12\x19\n\x15TERM_STATUS_FORBIDDEN\x10\x03\x12\x14\n\x10TERM_STATUS_KEEP\x10\x04\x12\x14\n\x10TERM_STATUS_HINT\x10\x05*\x8a\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x10\n\x0cOUTCOME_USED\x10\x01\x12\x14\n\x10OUTCOME_REPAIRED\x10\x02\x12\x13\n\x0fOUTCOME_MISSING\x10\x03\x12\x15\n\x11OUTCOME_FORBIDDEN\x10\x04\x12\x12\n\x0eOUTCOME_UNUSED\x10\x05\x32\xd2\x06\n\x08Termwise\x12\x44\n\tTranslate\x12\x1d.termwise.v1.TranslateRequest\x1a\x18.termwise.v1.Translation\x12N\n\x0fTranslateStream\x12\x1d.termwise.v1.TranslateRequest\x1a\x18.termwise.v1.Translation(\x01\x30\x01\x12\x44\n\x07HasFile\x12\x1b.termwise.v1.HasFileRequest\x1a\x1c.termwise.v1.HasFileResponse\x12\x39\n\x06Upload\x12\x1a.termwise.v1.UploadRequest\x1a\x11.termwise.v1.File(\x01\x12N\n\x0bLookUpTerms\x12\x1d.termwise.v1.TranslateRequest\x1a .termwise.v1.LookUpTermsResponse\x12\x44\n\x07\x43onfirm\x12\x1b.termwise.v1.ConfirmRequest\x1a\x1c.termwise.v1.ConfirmResponse\x12>\n\x0c\x45xportMemory\x12\x14.termwise.v1.Options\x1a\x16.termwise.v1.FilePiece0\x01\x12\x39\n\x0bSaveProfile\x12\x14.termwise.v1.Profile\x1a\x14.termwise.v1.Profile\x12<\n\nGetProfile\x12\x18.termwise.v1.ProfileName\x1a\x14.termwise.v1.Profile\x12S\n\x0cListProfiles\x12 .termwise.v1.ListProfilesRequest\x1a!.termwise.v1.ListProfilesResponse\x12M\n\rDeleteProfile\x12\x18.termwise.v1.ProfileName\x1a\".termwise.v1.DeleteProfileResponse\x12<\n\x08GetModel\x12\x1c.termwise.v1.GetModelRequest\x1a\x12.termwise.v1.ModelB\x13\n\x0forg.termwise.v1P\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,14 +32,14 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'termwise.v1.termwise_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017org.termwise.v1P\001'
-  _globals['_FORMALITY']._serialized_start=1949
-  _globals['_FORMALITY']._serialized_end=2033
-  _globals['_PRIORITY']._serialized_start=2035
-  _globals['_PRIORITY']._serialized_end=2143
-  _globals['_TERMSTATUS']._serialized_start=2146
-  _globals['_TERMSTATUS']._serialized_end=2311
-  _globals['_OUTCOME']._serialized_start=2314
-  _globals['_OUTCOME']._serialized_end=2452
+  _globals['_FORMALITY']._serialized_start=2104
+  _globals['_FORMALITY']._serialized_end=2188
+  _globals['_PRIORITY']._serialized_start=2190
+  _globals['_PRIORITY']._serialized_end=2298
+  _globals['_TERMSTATUS']._serialized_start=2301
+  _globals['_TERMSTATUS']._serialized_end=2466
+  _globals['_OUTCOME']._serialized_start=2469
+  _globals['_OUTCOME']._serialized_end=2607
   _globals['_TRANSLATEREQUEST']._serialized_start=43
   _globals['_TRANSLATEREQUEST']._serialized_end=133
   _globals['_ITEM']._serialized_start=135
@@ -58,32 +58,38 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FINDING']._serialized_end=1115
   _globals['_ORIGIN']._serialized_start=1117
   _globals['_ORIGIN']._serialized_end=1187
-  _globals['_LOOKUPTERMSRESPONSE']._serialized_start=1189
-  _globals['_LOOKUPTERMSRESPONSE']._serialized_end=1250
-  _globals['_FILE']._serialized_start=1252
-  _globals['_FILE']._serialized_end=1288
-  _globals['_FILES']._serialized_start=1290
-  _globals['_FILES']._serialized_end=1413
-  _globals['_HASFILEREQUEST']._serialized_start=1415
-  _globals['_HASFILEREQUEST']._serialized_end=1447
-  _globals['_HASFILERESPONSE']._serialized_start=1449
-  _globals['_HASFILERESPONSE']._serialized_end=1483
-  _globals['_UPLOADREQUEST']._serialized_start=1485
-  _globals['_UPLOADREQUEST']._serialized_end=1528
-  _globals['_PROFILE']._serialized_start=1531
-  _globals['_PROFILE']._serialized_end=1697
-  _globals['_PROFILENAME']._serialized_start=1699
-  _globals['_PROFILENAME']._serialized_end=1726
-  _globals['_LISTPROFILESREQUEST']._serialized_start=1728
-  _globals['_LISTPROFILESREQUEST']._serialized_end=1749
-  _globals['_LISTPROFILESRESPONSE']._serialized_start=1751
-  _globals['_LISTPROFILESRESPONSE']._serialized_end=1813
-  _globals['_DELETEPROFILERESPONSE']._serialized_start=1815
-  _globals['_DELETEPROFILERESPONSE']._serialized_end=1838
-  _globals['_GETMODELREQUEST']._serialized_start=1840
-  _globals['_GETMODELREQUEST']._serialized_end=1857
-  _globals['_MODEL']._serialized_start=1859
-  _globals['_MODEL']._serialized_end=1947
-  _globals['_TERMWISE']._serialized_start=2455
-  _globals['_TERMWISE']._serialized_end=3171
+  _globals['_CONFIRMREQUEST']._serialized_start=1189
+  _globals['_CONFIRMREQUEST']._serialized_end=1296
+  _globals['_CONFIRMRESPONSE']._serialized_start=1298
+  _globals['_CONFIRMRESPONSE']._serialized_end=1315
+  _globals['_FILEPIECE']._serialized_start=1317
+  _globals['_FILEPIECE']._serialized_end=1342
+  _globals['_LOOKUPTERMSRESPONSE']._serialized_start=1344
+  _globals['_LOOKUPTERMSRESPONSE']._serialized_end=1405
+  _globals['_FILE']._serialized_start=1407
+  _globals['_FILE']._serialized_end=1443
+  _globals['_FILES']._serialized_start=1445
+  _globals['_FILES']._serialized_end=1568
+  _globals['_HASFILEREQUEST']._serialized_start=1570
+  _globals['_HASFILEREQUEST']._serialized_end=1602
+  _globals['_HASFILERESPONSE']._serialized_start=1604
+  _globals['_HASFILERESPONSE']._serialized_end=1638
+  _globals['_UPLOADREQUEST']._serialized_start=1640
+  _globals['_UPLOADREQUEST']._serialized_end=1683
+  _globals['_PROFILE']._serialized_start=1686
+  _globals['_PROFILE']._serialized_end=1852
+  _globals['_PROFILENAME']._serialized_start=1854
+  _globals['_PROFILENAME']._serialized_end=1881
+  _globals['_LISTPROFILESREQUEST']._serialized_start=1883
+  _globals['_LISTPROFILESREQUEST']._serialized_end=1904
+  _globals['_LISTPROFILESRESPONSE']._serialized_start=1906
+  _globals['_LISTPROFILESRESPONSE']._serialized_end=1968
+  _globals['_DELETEPROFILERESPONSE']._serialized_start=1970
+  _globals['_DELETEPROFILERESPONSE']._serialized_end=1993
+  _globals['_GETMODELREQUEST']._serialized_start=1995
+  _globals['_GETMODELREQUEST']._serialized_end=2012
+  _globals['_MODEL']._serialized_start=2014
+  _globals['_MODEL']._serialized_end=2102
+  _globals['_TERMWISE']._serialized_start=2610
+  _globals['_TERMWISE']._serialized_end=3460
 # @@protoc_insertion_point(module_scope)

@@ -59,6 +59,16 @@ class TermwiseStub:
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.TranslateRequest.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.LookUpTermsResponse.FromString,
                 _registered_method=True)
+        self.Confirm = channel.unary_unary(
+                '/termwise.v1.Termwise/Confirm',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.ConfirmRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.ConfirmResponse.FromString,
+                _registered_method=True)
+        self.ExportMemory = channel.unary_stream(
+                '/termwise.v1.Termwise/ExportMemory',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.Options.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.FilePiece.FromString,
+                _registered_method=True)
         self.SaveProfile = channel.unary_unary(
                 '/termwise.v1.Termwise/SaveProfile',
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.Profile.SerializeToString,
@@ -127,6 +137,21 @@ class TermwiseServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Confirm(self, request, context):
+        """Adds a translated segment to a profile's own memory, in place of any with the same source.
+        When the call returns, the segment is on the disk and counts for the next request.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportMemory(self, request, context):
+        """The segments confirmed into a profile, for one language pair, as the pieces of a TMX 1.4b file.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SaveProfile(self, request, context):
         """Creates a profile, or replaces the one of that name.
         """
@@ -147,7 +172,7 @@ class TermwiseServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeleteProfile(self, request, context):
-        """Deletes a profile, its cached translations and the files that only it names.
+        """Deletes a profile, its confirmed segments, its cached translations and the files that only it names.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -187,6 +212,16 @@ def add_TermwiseServicer_to_server(servicer, server):
                     servicer.LookUpTerms,
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.TranslateRequest.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.LookUpTermsResponse.SerializeToString,
+            ),
+            'Confirm': grpc.unary_unary_rpc_method_handler(
+                    servicer.Confirm,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.ConfirmRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.ConfirmResponse.SerializeToString,
+            ),
+            'ExportMemory': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportMemory,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.Options.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.FilePiece.SerializeToString,
             ),
             'SaveProfile': grpc.unary_unary_rpc_method_handler(
                     servicer.SaveProfile,
@@ -349,6 +384,60 @@ class Termwise:
             '/termwise.v1.Termwise/LookUpTerms',
             termwise_dot_v1_dot_termwise__pb2.TranslateRequest.SerializeToString,
             termwise_dot_v1_dot_termwise__pb2.LookUpTermsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Confirm(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/Confirm',
+            termwise_dot_v1_dot_termwise__pb2.ConfirmRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.ConfirmResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportMemory(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/termwise.v1.Termwise/ExportMemory',
+            termwise_dot_v1_dot_termwise__pb2.Options.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.FilePiece.FromString,
             options,
             channel_credentials,
             insecure,

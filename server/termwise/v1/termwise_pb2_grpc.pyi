@@ -71,12 +71,18 @@ class TermwiseStub:
     """
     LookUpTerms: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.TranslateRequest, _termwise_pb2.LookUpTermsResponse]
     """Finds the terms in a text, as Translate would. Needs no model."""
+    Confirm: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ConfirmRequest, _termwise_pb2.ConfirmResponse]
+    """Adds a translated segment to a profile's own memory, in place of any with the same source.
+    When the call returns, the segment is on the disk and counts for the next request.
+    """
+    ExportMemory: _grpc.UnaryStreamMultiCallable[_termwise_pb2.Options, _termwise_pb2.FilePiece]
+    """The segments confirmed into a profile, for one language pair, as the pieces of a TMX 1.4b file."""
     SaveProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.Profile, _termwise_pb2.Profile]
     """Creates a profile, or replaces the one of that name."""
     GetProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.Profile]
     ListProfiles: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]
     DeleteProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]
-    """Deletes a profile, its cached translations and the files that only it names."""
+    """Deletes a profile, its confirmed segments, its cached translations and the files that only it names."""
     GetModel: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.GetModelRequest, _termwise_pb2.Model]
     """Reports the model and the engine that answer."""
 
@@ -98,12 +104,18 @@ class TermwiseAsyncStub(TermwiseStub):
     """
     LookUpTerms: _aio.UnaryUnaryMultiCallable[_termwise_pb2.TranslateRequest, _termwise_pb2.LookUpTermsResponse]  # type: ignore[assignment]
     """Finds the terms in a text, as Translate would. Needs no model."""
+    Confirm: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ConfirmRequest, _termwise_pb2.ConfirmResponse]  # type: ignore[assignment]
+    """Adds a translated segment to a profile's own memory, in place of any with the same source.
+    When the call returns, the segment is on the disk and counts for the next request.
+    """
+    ExportMemory: _aio.UnaryStreamMultiCallable[_termwise_pb2.Options, _termwise_pb2.FilePiece]  # type: ignore[assignment]
+    """The segments confirmed into a profile, for one language pair, as the pieces of a TMX 1.4b file."""
     SaveProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.Profile, _termwise_pb2.Profile]  # type: ignore[assignment]
     """Creates a profile, or replaces the one of that name."""
     GetProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.Profile]  # type: ignore[assignment]
     ListProfiles: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]  # type: ignore[assignment]
     DeleteProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]  # type: ignore[assignment]
-    """Deletes a profile, its cached translations and the files that only it names."""
+    """Deletes a profile, its confirmed segments, its cached translations and the files that only it names."""
     GetModel: _aio.UnaryUnaryMultiCallable[_termwise_pb2.GetModelRequest, _termwise_pb2.Model]  # type: ignore[assignment]
     """Reports the model and the engine that answer."""
 
@@ -154,6 +166,24 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         """Finds the terms in a text, as Translate would. Needs no model."""
 
     @_abc_1.abstractmethod
+    def Confirm(
+        self,
+        request: _termwise_pb2.ConfirmRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.ConfirmResponse, _abc.Awaitable[_termwise_pb2.ConfirmResponse]]:
+        """Adds a translated segment to a profile's own memory, in place of any with the same source.
+        When the call returns, the segment is on the disk and counts for the next request.
+        """
+
+    @_abc_1.abstractmethod
+    def ExportMemory(
+        self,
+        request: _termwise_pb2.Options,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_termwise_pb2.FilePiece], _abc.AsyncIterator[_termwise_pb2.FilePiece]]:
+        """The segments confirmed into a profile, for one language pair, as the pieces of a TMX 1.4b file."""
+
+    @_abc_1.abstractmethod
     def SaveProfile(
         self,
         request: _termwise_pb2.Profile,
@@ -181,7 +211,7 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         request: _termwise_pb2.ProfileName,
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.DeleteProfileResponse, _abc.Awaitable[_termwise_pb2.DeleteProfileResponse]]:
-        """Deletes a profile, its cached translations and the files that only it names."""
+        """Deletes a profile, its confirmed segments, its cached translations and the files that only it names."""
 
     @_abc_1.abstractmethod
     def GetModel(

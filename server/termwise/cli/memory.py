@@ -1,0 +1,61 @@
+"""termwise memory"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from termwise.cli import options
+from termwise.cli.console import print_json, print_table, say
+
+_SHOWN = 30
+_MATCHES = 10
+_LEAST_SCORE = 40
+
+
+def memory(
+    file: Annotated[Path, typer.Argument(help="A TMX file.")],
+    source: options.From,
+    target: options.To,
+    match: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Only the units most like this text.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show or search a translation memory."""
+    from collections.abc import Iterable
+    from itertools import islice
+
+    from termwise.formats import tagged
+    from termwise.service.translator import Translator
+    from termwise.store.units import Unit
+
+    with Translator() as translator:
+        opened = translator.open_memory(file, source, target)
+        found: Iterable[tuple[dict[str, float], Unit]]
+        if match is None:
+            units = islice(opened.units.after(), None if as_json else _SHOWN)
+            found = (({}, unit) for _, unit in units)
+        else:
+            best = (m for m in opened.search(match)[:_MATCHES] if m.score >= _LEAST_SCORE)
+            found = (({"score": round(m.score, 1)}, m.unit) for m in best)
+        rows = (
+            {
+                **score,
+                "source": tagged.parse(unit.source).text,
+                "target": tagged.parse(unit.target).text,
+                "origin": "machine" if unit.is_machine else "person",
+            }
+            for score, unit in found
+        )
+        if as_json:
+            for row in rows:
+                print_json(row)
+            return
+        header = ["score"] * (match is not None) + ["source", "target", "origin"]
+        print_table(header, [list(map(str, row.values())) for row in rows])
+        counts = opened.units.note("counts")
+        say(
+            f"{counts['units']} units, {counts['machine']} of them unconfirmed; "
+            f"{counts['skipped']} skipped for lack of one of the languages"
+        )

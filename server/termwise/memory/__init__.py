@@ -1,0 +1,1 @@
+"""Translation memories: exact and similar matches."""

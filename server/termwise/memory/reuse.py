@@ -1,0 +1,87 @@
+"""A person's earlier translation of the same sentence, fitted to this one."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from termwise.alignment.codes import place_codes
+from termwise.formats import tagged
+from termwise.languages import primary
+from termwise.memory.memory import Memory, plain
+from termwise.segment import Code, Part, Segment
+from termwise.store.units import Unit
+from termwise.words import NUMBER
+
+# Here the words around a number change with it, well beyond one and many.
+_MANY_PLURALS = {"ar", "be", "bs", "cs", "cy", "ga", "he", "hr", "lt", "lv", "mt", "pl", "ro", "ru"}
+_MANY_PLURALS |= {"sk", "sl", "sr", "uk"}
+
+
+def exact_matches(memories: Sequence[Memory], source: Segment, language: str) -> Iterator[Segment]:
+    """With this segment's codes, numbers and outer space. The caller must still check them."""
+    text = plain(source.markup)
+    units = [unit for memory in memories for unit in memory.same_but_for_numbers(source.markup)]
+    for unit in sorted(units, key=lambda unit: plain(unit.source) != text):
+        changes = _changed_numbers(plain(unit.source), text, language)
+        target = _with_codes(unit, source)
+        if changes is not None and (fitted := _with_numbers(target, changes)):
+            markup = source.markup
+            leading, trailing = markup.removesuffix(markup.lstrip()), markup[len(markup.rstrip()) :]
+            yield Segment.of(leading, *fitted.parts, trailing)
+
+
+def _changed_numbers(old: str, new: str, language: str) -> dict[str, str] | None:
+    """None where swapping the digits alone might not do."""
+    pairs = set(zip(NUMBER.findall(old), NUMBER.findall(new), strict=True))
+    changes = {before: after for before, after in pairs if before != after}
+    if changes and (len(dict(pairs)) != len(pairs) or primary(language) in _MANY_PLURALS):
+        return None
+    for before, after in changes.items():
+        # 1st and 3rd, one and many, and March and April need other words.
+        is_counting = regex.search(rf"(?<!\d){regex.escape(before)}(st|nd|rd|th|\. \p{{L}})", old)
+        if is_counting or {before, after} & {"0", "1"} or _shape(before) != _shape(after):
+            return None
+    return changes
+
+
+def _shape(number: str) -> str:
+    return regex.sub(r"\d+", "0", number)
+
+
+def _with_numbers(target: Segment, changes: dict[str, str]) -> Segment | None:
+    """Each number keeps the target's own separators."""
+    new_digits = {tuple(regex.findall(r"\d+", old)): new for old, new in changes.items()}
+    unseen = set(new_digits)
+
+    def swap(number: "regex.Match[str]") -> str:
+        groups = tuple(regex.findall(r"\d+", number[0]))
+        if groups not in new_digits:
+            return number[0]
+        unseen.discard(groups)
+        digits = iter(regex.findall(r"\d+", new_digits[groups]))
+        return regex.sub(r"\d+", lambda _: next(digits), number[0])
+
+    parts = [NUMBER.sub(swap, part) if isinstance(part, str) else part for part in target.parts]
+    return None if unseen else Segment.of(*parts)
+
+
+def _with_codes(unit: Unit, source: Segment) -> Segment:
+    """Codes in the same places are swapped one for one. Otherwise they are placed anew."""
+    old = tagged.parse(unit.source.strip())
+    target = tagged.parse_translation(unit.target.strip(), old)
+    if _layout(old) == _layout(source) and set(target.codes) == set(old.codes):
+        natives: dict[Part, Code] = dict(zip(old.codes, source.codes, strict=True))
+        return Segment.of(*(natives.get(part, part) for part in target.parts))
+    return place_codes(tagged.parse(source.markup.strip()), plain(unit.target))
+
+
+def _layout(segment: Segment) -> list[tuple[object, int]]:
+    """Each code's role, and how many letters come before it."""
+    return [
+        (
+            part.id in segment.pair_ids and part.kind,
+            sum(map(str.isalpha, segment.flat[: span.start])),
+        )
+        for span, part in segment.located()
+        if isinstance(part, Code)
+    ]

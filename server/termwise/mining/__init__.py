@@ -1,0 +1,1 @@
+"""Termbases out of translation memories."""

@@ -1,0 +1,78 @@
+"""The memories that requests name, and the hints mined from them."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from termwise.errors import EngineError
+from termwise.languages import Pair, match_pair
+from termwise.memory.memory import ConfirmedMemory, Memory
+from termwise.mining import mined
+from termwise.store.store import Store
+from termwise.terms.dictionary import Dictionary
+
+Hints = tuple[Dictionary, frozenset[str]]
+"""Mined pairs, and the memory's commonest words."""
+
+
+class Memories:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._confirmed: dict[Path, ConfirmedMemory] = {}
+        self._mining: dict[tuple[Path, str], asyncio.Task[Hints | None]] = {}
+        self._one_at_a_time = asyncio.Lock()
+
+    def confirmed(self, profile: str, languages: Pair) -> ConfirmedMemory:
+        """The profile's own segments in exactly these languages."""
+        return self._open(self._store.confirmed_folder(profile) / "_".join(languages))
+
+    def all_confirmed(self, profile: str, languages: Pair) -> list[Memory]:
+        """Those that exist for these languages, the exact regions first."""
+        folders = self._store.confirmed_folder(profile).glob("*_*")
+        offered = {Pair(*folder.name.split("_")): folder for folder in folders}
+        fitting = [own for own in offered if match_pair(languages, own) == own]
+        return [
+            self._open(offered[own]) for own in sorted(fitting, key=lambda p: (p != languages, p))
+        ]
+
+    def _open(self, folder: Path) -> ConfirmedMemory:
+        # Another process may have deleted the profile, and made a new one of that name.
+        if folder not in self._confirmed or self._confirmed[folder].units.is_deleted:
+            self._confirmed[folder] = ConfirmedMemory(folder)
+        return self._confirmed[folder]
+
+    async def hints(
+        self, memories: Sequence[Memory], languages: Pair, wait: bool, aligner: str
+    ) -> list[Hints]:
+        """Without `wait`, a memory that is still being mined gives none yet."""
+        ready = []
+        for memory in memories:
+            key = (memory.folder, aligner)
+            if key not in self._mining:
+                self._mining[key] = asyncio.create_task(self._mine(memory, languages, aligner))
+            if wait or self._mining[key].done():
+                ready.append(await asyncio.shield(self._mining[key]))
+        return list(filter(None, ready))
+
+    async def _mine(self, memory: Memory, languages: Pair, aligner: str) -> Hints | None:
+        def load() -> Hints | None:
+            found = mined.stored(memory, aligner)
+            return (found.hints(languages.target), found.frequent_words) if found else None
+
+        if hints := await asyncio.to_thread(load):
+            return hints
+        try:
+            async with self._one_at_a_time:
+                logging.getLogger("termwise").info("mining a memory for hints, this once")
+                await mined.mine(memory, languages, aligner)
+        except EngineError:  # translation can do without
+            logging.getLogger("termwise").warning("mining failed; `termwise mine` tells why")
+        return await asyncio.to_thread(load)
+
+    async def close(self) -> None:
+        for task in self._mining.values():
+            task.cancel()
+        await asyncio.gather(*self._mining.values(), return_exceptions=True)
+        for memory in self._confirmed.values():
+            memory.units.close()
