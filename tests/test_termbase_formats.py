@@ -150,6 +150,8 @@ def test_an_external_entity_is_not_read(write):
         ("t.pdf", b"%PDF", "unknown termbase format"),
         ("t.xml", b"<html/>", "<html> is not TBX"),
         ("t.tbx", b"", "malformed XML"),
+        ("t.csv", b"", "is empty"),
+        ("t.csv", b"German,Status\nVentil,preferred\n", "it has de"),
         ("t.xlsx", b"not a zip", "damaged"),
         ("t.csv", "en;de\nsize;Größe".encode("cp1252"), "line 2: the encoding"),
         ("t.csv", b'en,de\n"open,offen\nshut,zu\n', "check its quotes"),
@@ -197,6 +199,11 @@ def test_omegat_does_not_quote(write):
 def test_a_status_column_is_about_the_term_before_it(write):
     path = write("t.csv", "en,de,Status\nvalve,Ventil|Klappe,preferred|deprecated\n")
     assert pairs(path) == [("valve", "Ventil", "preferred"), ("valve", "Klappe", "forbidden")]
+
+
+def test_a_list_of_what_not_to_translate(write):
+    path = write("t.csv", "English,Do not translate\nFlowGuard,yes\n")
+    assert pairs(path) == [("FlowGuard", "FlowGuard", "keep")]
 
 
 def test_a_workbook_with_a_sheet_of_notes(tmp_path):

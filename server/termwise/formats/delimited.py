@@ -18,7 +18,9 @@ _NOT_DATA = regex.compile(r"^#[^\t,;\n]*$|^# [^\t\n]*-\*-.*$|\Asep=.\r?$", regex
 
 
 def read(file: SourceFile, pair: Pair) -> Iterator[Concept]:
-    text = _NOT_DATA.sub("", file.text().replace("\r\n", "\n").replace("\r", "\n"))
+    if not (text := file.text()):
+        raise file.error("the file is empty")
+    text = _NOT_DATA.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
     delimiter = max("\t;,", key=lambda candidate: _regular_rows(text, candidate))
     if file.suffix != ".csv" and "\t" in text:
         delimiter = "\t"

@@ -95,7 +95,11 @@ def _language_columns(header: Row, pair: Pair) -> list[_TermColumn]:
         for index, cell in enumerate(header)
         if cell and not is_known_field(cell) and (language := _language(cell, pair))
     ]
-    return columns if len({column.language for column in columns}) > 1 else []
+    # One language will do beside a field's name, as in a list of what not to translate.
+    is_named = any(map(is_known_field, header)) and not _role_columns(header, pair)
+    asked = (languages.best_match(tag, [c.language for c in columns]) for tag in pair)
+    is_header = len({column.language for column in columns}) > 1 or (is_named and any(asked))
+    return columns if is_header else []
 
 
 def _role_columns(header: Row, pair: Pair) -> list[_TermColumn]:
