@@ -62,7 +62,7 @@ async def vllm_server():
         port = free.getsockname()[1]
     folder = library.safetensors_folder(catalogue.find(TEST_MODEL))
     settings = json.loads(os.environ.get("TERMWISE_VLLM_ARGS", "{}"))
-    command = [sys.executable, "-m", "vllm.entrypoints.cli.main", "serve", str(folder)]
+    command = [sys.executable, "-m", "vllm.entrypoints.openai.api_server", "--model", str(folder)]
     command += ["--host", "127.0.0.1", "--port", str(port)]
     command += ["--enforce-eager"] * settings.get("enforce_eager", False)
     with subprocess.Popen(command) as server:
