@@ -64,7 +64,8 @@ def peer(path: Path, queries: list[str]) -> tuple[float, float, int]:
     from translate.storage.tmx import tmxfile  # noqa: PLC0415
 
     start = time.perf_counter()
-    search = matcher(tmxfile.parsefile(str(path)), min_similarity=70, max_length=1000)
+    # With more candidates it fails on a tie; by default it would skip texts over 70 characters.
+    search = matcher(tmxfile.parsefile(str(path)), 1, min_similarity=70, max_length=1000)
     ready = time.perf_counter()
     for query in queries:
         search.matches(query)
