@@ -88,7 +88,11 @@ class Matcher(Generic[T]):
         if _is_acronym_plural(seen) and fold(seen[:-1]) == fold(own):
             return True
         analyse = self._morphology.analyse
-        return self._morphology.is_form_of(analyse(seen), analyse(own), in_phrase)
+        # A German word with a capital is read as a noun, but may only start a sentence.
+        readings = {seen, seen.lower()} if own.islower() else {seen}
+        return any(
+            self._morphology.is_form_of(analyse(r), analyse(own), in_phrase) for r in readings
+        )
 
 
 def _is_acronym(word: str) -> bool:

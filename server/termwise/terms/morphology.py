@@ -36,7 +36,7 @@ _SEPARABLE_PREFIXES = {
 }
 # The dictionaries take many verb forms for nouns or adjectives. As (infinitive, other endings).
 _CONJUGATIONS = {
-    **dict.fromkeys(("es", "pt"), ("[aei]r", "[ai]d[oa]s?|[ae][nms]?")),
+    **dict.fromkeys(("es", "pt"), ("[aei]r", "[ai]d[oa]s?|[ae][nms]?|[aei]r(se|l[oae]s?)")),
     "fr": ("er", "ée?s?|es?"),
     "it": ("[aei]re", "[aiu]t[oaie]|[ai]"),
 }

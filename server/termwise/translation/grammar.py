@@ -55,7 +55,7 @@ def is_infinitive(term: str, language: str) -> bool:
 def is_made_up(form: str, term: str, language: str) -> bool:
     """The dictionary knows the term, but not what the model made of it."""
     written, own = (morphology(language).analyse(tokens(text)[-1].text) for text in (form, term))
-    return own.known and not written.known
+    return own.known and not (written.known or morphology(language).is_conjugated(written, own))
 
 
 def puts_verbs_last(language: str) -> bool:
