@@ -72,6 +72,7 @@ class EvaluateJob:
             folder.mkdir(parents=True, exist_ok=True)
         frequent = tuple(frequent_in(sample.item.text for sample in everything))
         own = translator.hashed(source).sha256
+        asked = options  # holding units out drops the profile, which must still own the answers
         with tempfile.TemporaryDirectory() as scratch:
             if any(memory.sha256 == own for memory in service.resolved(options).files.memories):
                 rest = Path(scratch, "held-out.tmx")
@@ -79,7 +80,7 @@ class EvaluateJob:
                 stand_in = translator.options("", "", {"memories": [rest]}).files
                 options = _without(service.resolved(options), own, stand_in)
             job = translator.run(service.job(replace(options, frequent_words=frequent), aligner))
-        self._generator = translator.run(service.generator(options))
+        self._generator = translator.run(service.generator(asked))
         job = replace(job, prompt_style=self._generator.selection.model.prompt_style)
         self._experiment, self._scorer = Experiment(job, chosen, seed), Scorer(job, chosen)
         self._done: dict[str, tuple[list[Translation], float]] = {}
