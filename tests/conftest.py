@@ -1,9 +1,11 @@
+import httpx
 import pytest
 from hypothesis import settings
 
+from support import serving
 from termwise import Client, Translator
 from termwise.api.access import Access
-from termwise.api.grpc_server import GrpcServer
+from termwise.api.servers import Servers
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
@@ -33,17 +35,40 @@ def translator(engine):
 
 
 @pytest.fixture
-def listen(translator):
-    servers = []
+def serve(translator):
+    started = []
 
     async def start(access):
-        servers.append(GrpcServer(translator.service, "127.0.0.1:0", access))
-        await servers[-1].start()
-        return servers[-1].address
+        started.append(Servers(translator.service, "127.0.0.1:0", "127.0.0.1:0", access))
+        await started[-1].start()
+        return started[-1]
 
     yield lambda **access: translator.run(start(Access(**access)))
-    for server in servers:
-        translator.run(server.stop(0))
+    for servers in started:
+        translator.run(servers.stop(0))
+
+
+@pytest.fixture
+def listen(serve):
+    return lambda **access: serve(**access).grpc.address
+
+
+@pytest.fixture
+def url(serve):
+    return serve().http.url
+
+
+@pytest.fixture
+def http(url):
+    with httpx.Client(base_url=url, trust_env=False, timeout=30) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def real_server(tmp_path_factory):
+    """`termwise serve` with the 135M model."""
+    with serving(tmp_path_factory.mktemp("server")) as server:
+        yield server
 
 
 @pytest.fixture(params=["in process", "over gRPC"])

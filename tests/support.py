@@ -4,10 +4,13 @@ import asyncio
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -48,7 +51,7 @@ class ScriptedEngine(Engine):
 
     def __init__(self, answers=None, can_continue=True):
         self.answers, self.can_continue = answers or {}, can_continue
-        self.requests = []
+        self.requests, self.reprioritised = [], []
         self.gate = None
         self.running = 0
 
@@ -69,6 +72,10 @@ class ScriptedEngine(Engine):
             yield Chunk(answer[len(start) :].removesuffix("…"), not answer.endswith("…"))
         finally:
             self.running -= 1
+
+    def reprioritise(self, request, priority):
+        if any(request is running for running in self.requests):
+            self.reprioritised.append((asked_text(request.prompt), priority))
 
     async def score(self, request, continuation):
         if not self.can_continue:
@@ -100,8 +107,36 @@ def termwise(*arguments, stdin=b"", env=None, cwd=None):
     return done
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 20
+class Served(NamedTuple):
+    process: subprocess.Popen
+    address: str
+    url: str
+
+
+@contextmanager
+def serving(home, *arguments, env=None):
+    command = [sys.executable, "-m", "termwise", "serve", "--grpc", "127.0.0.1:0"]
+    command += ["--http", "127.0.0.1:0", *map(str, arguments)]
+    own = {"TERMWISE_HOME": str(home), "TERMWISE_MODEL": os.environ.get("TEST_MODEL", TEST_MODEL)}
+    env = (env or os.environ) | own
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:
+        try:
+            url, address = (
+                next(line for line in process.stderr if line.startswith(start)).split()[-1]
+                for start in ("the web page", "serving")
+            )
+            yield Served(process, address, url)
+        finally:
+            process.terminate()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def eventually(condition, seconds=20):
+    deadline = time.monotonic() + seconds
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.01)
     return condition()

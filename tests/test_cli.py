@@ -6,11 +6,10 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import pytest
 
-from support import EXAMPLES, TEST_MODEL, json_lines, termwise
+from support import EXAMPLES, TEST_MODEL, json_lines, serving, termwise
 from termwise import Client, EngineError
 from termwise.engines import selection
 
@@ -34,22 +33,9 @@ sys.addaudithook(watch)
 """
 
 
-@contextmanager
-def serving(home):
-    command = [sys.executable, "-m", "termwise", "serve", "--grpc", "127.0.0.1:0"]
-    env = os.environ | {"TERMWISE_HOME": str(home), "TERMWISE_MODEL": TEST_MODEL}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:
-        try:
-            announcement = next(line for line in process.stderr if line.startswith("serving"))
-            yield process, announcement.split()[-1]
-        finally:
-            process.terminate()
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("server")) as (_, address):
-        yield address
+@pytest.fixture
+def server(real_server):
+    return real_server.address
 
 
 def test_help_imports_no_machinery():
@@ -139,7 +125,7 @@ def test_a_port_in_use(server):
 
 
 def test_sigterm_lets_a_running_call_finish(tmp_path):
-    with serving(tmp_path) as (process, address), Client(address) as client:
+    with serving(tmp_path) as (process, address, _), Client(address) as client:
         texts = ["1", *(f"La casa {n} es grande." for n in range(20))]
         results = client.translate_many(texts, "es", "en")
         next(results)
@@ -152,11 +138,11 @@ def test_sigterm_lets_a_running_call_finish(tmp_path):
 
 
 def test_a_confirmed_segment_survives_kill_9(tmp_path):
-    with serving(tmp_path) as (process, address), Client(address) as client:
+    with serving(tmp_path) as (process, address, _), Client(address) as client:
         client.save_profile("acme", "es", "en")
         client.confirm("La casa.", "The residence.", profile="acme")
         process.kill()
-    with serving(tmp_path) as (_, address), Client(address) as client:
+    with serving(tmp_path) as (_, address, _), Client(address) as client:
         assert client.translate("La casa.", profile="acme").target == "The residence."
 
 

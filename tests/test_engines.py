@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import socket
 import subprocess
 import sys
 from contextlib import aclosing, asynccontextmanager
@@ -12,7 +11,7 @@ from importlib import util
 
 import pytest
 
-from support import TEST_MODEL
+from support import TEST_MODEL, free_port
 from termwise.concept import TermPair
 from termwise.engines import catalogue, library, remote
 from termwise.engines.base import Priority, Prompt, Request
@@ -20,7 +19,7 @@ from termwise.engines.selection import select
 from termwise.errors import EngineError
 from termwise.formats import tagged
 from termwise.languages import Pair
-from termwise.service.admission import Admission
+from termwise.service.admission import Admission, Turn
 from termwise.translation import pipeline
 from termwise.translation.job import Job
 
@@ -58,8 +57,7 @@ async def llama_server(chat_only):
 
 @asynccontextmanager
 async def vllm_server():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     folder = library.safetensors_folder(catalogue.find(TEST_MODEL))
     settings = json.loads(os.environ.get("TERMWISE_VLLM_ARGS", "{}"))
     command = [sys.executable, "-m", "vllm.entrypoints.openai.api_server", "--model", str(folder)]
@@ -177,6 +175,6 @@ async def test_a_killed_engine_fails_its_requests_and_comes_back(name):
             if first._worker.is_alive:
                 first._worker._process.kill()
                 await first._worker._process.wait()
-    async with admission.turn(Priority.INTERACTIVE) as second:
+    async with admission.enter(Turn(Priority.INTERACTIVE)) as second:
         assert "Paris" in (await second.complete(capital("France"))).text
     await admission.close()

@@ -2,20 +2,18 @@
 
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
-import trustme
-from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-from support import EXAMPLES, ScriptedEngine, asked_text, eventually
+from support import EXAMPLES, ScriptedEngine, asked_text, eventually, tmx
 from termwise import Client, EngineError, InputError, Item, NotFoundError, TermPair
-from termwise.api.access import Access
 from termwise.engines.base import Priority
-from termwise.service.admission import Admission
+from termwise.service.admission import Admission, Turn
 from termwise.v1 import termwise_pb2 as pb
 from termwise.v1.termwise_pb2_grpc import TermwiseStub
 
@@ -143,54 +141,59 @@ def test_the_server_opens_no_path_that_a_client_names(channel, sha256):
     assert failure.value.code() == grpc.StatusCode.NOT_FOUND
 
 
-@pytest.mark.parametrize("how", ["deadline", "cancel", "cancel a stream"])
-def test_deadlines_and_cancellation_reach_the_engine(channel, engine, how):
+@pytest.mark.parametrize("is_stream", [False, True])
+def test_cancellation_reaches_the_engine(channel, engine, is_stream):
     engine.gate = threading.Event()
     stub = TermwiseStub(channel)
     request = pb.TranslateRequest(options=OPTIONS, item=pb.Item(text="Open it."))
-    if how == "cancel a stream":
-        call = stub.TranslateStream(iter([request] * 9))
-    else:
-        call = stub.Translate.future(request, timeout=2 if how == "deadline" else None)
+    call = (
+        stub.TranslateStream(iter([request] * 9)) if is_stream else stub.Translate.future(request)
+    )
     assert eventually(lambda: engine.running)
-    if how != "deadline":
-        call.cancel()
+    call.cancel()
     assert eventually(lambda: not engine.running)
 
 
-def test_health_and_reflection(channel):
-    request = health_pb2.HealthCheckRequest(service="termwise.v1.Termwise")
-    status = health_pb2_grpc.HealthStub(channel).Check(request).status
-    assert status == health_pb2.HealthCheckResponse.SERVING
+@pytest.mark.parametrize("is_stream", [False, True])
+def test_work_that_timed_out_finishes_into_the_cache(translator, channel, engine, is_stream):
+    translator.look_up_terms("", "en", "de")
+    engine.gate = threading.Event()
+    stub = TermwiseStub(channel)
+    request = pb.TranslateRequest(options=OPTIONS, item=pb.Item(text="Open it."))
+    with pytest.raises(grpc.RpcError) as failure:
+        list(stub.TranslateStream(iter([request]), 1)) if is_stream else stub.Translate(request, 1)
+    assert failure.value.code() == grpc.StatusCode.DEADLINE_EXCEEDED
+    assert not eventually(lambda: not engine.running, seconds=1)
+    engine.gate.set()
+    assert eventually(lambda: not engine.running)
+    assert stub.Translate(request).origin.kind == "cache" and len(engine.requests) == 1
+
+
+def test_a_request_joins_its_prefetch_and_lends_it_its_priority(api, engine):
+    engine.gate = threading.Event()
+    texts = [*(f"Page {letter}" for letter in "abcdef"), "Open it."]
+    api.prefetch(texts, "en", "de")
+    assert eventually(lambda: engine.running == 3)
+    with ThreadPoolExecutor() as pool:
+        running, waiting = (pool.submit(api.translate, t, "en", "de") for t in texts[::6])
+        assert eventually(lambda: engine.running == 4 and engine.reprioritised)
+        engine.gate.set()
+        assert (running.result().target, waiting.result().target) == ("a egaP", "Öffnen.")
+    assert engine.reprioritised == [("Page a", Priority.INTERACTIVE)]
+    assert eventually(lambda: len(engine.requests) == 7 and not engine.running)
+    assert api.translate("Page f", "en", "de").origin.kind == "cache"
+    assert sorted(asked_text(r.prompt) for r in engine.requests) == sorted(texts)
+
+
+def test_a_memory_named_as_a_draft_is_an_example_but_never_reused(api, engine, write):
+    memory = write("m.tmx", tmx(("Open it.", "Aufmachen.")))
+    assert api.translate("Open it.", "en", "de", drafts=[memory]).target == "Öffnen."
+    assert "Aufmachen." in engine.requests[0].prompt.plain_text()
+    assert api.translate("Open it.", "en", "de", memories=[memory]).target == "Aufmachen."
+
+
+def test_reflection(channel):
     assert "termwise.v1.Termwise" in ProtoReflectionDescriptorDatabase(channel).get_services()
-
-
-def test_a_token_is_demanded_once_set(listen):
-    address = listen(token="sesame")
-    with Client(address, token="wrong") as client, pytest.raises(InputError, match="token"):
-        client.profiles()
-    with Client(address, token="sesame") as client:
-        assert client.profiles() == []
-
-
-def test_tls(listen, tmp_path):
-    authority = trustme.CA()
-    issued = authority.issue_cert("127.0.0.1")
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    address = listen(
-        certificate=issued.cert_chain_pems[0].bytes(), key=issued.private_key_pem.bytes()
-    )
-    with Client(address, certificate=tmp_path / "ca.pem") as client:
-        assert client.profiles() == []
-    with Client(address) as client, pytest.raises(EngineError):
-        client.profiles()
-
-
-@pytest.mark.parametrize("access", [Access(), Access("token"), Access("", b"cert", b"key")])
-@pytest.mark.parametrize("address", ["0.0.0.0:1", "[::]:1", "localhost.example:1"])
-def test_other_addresses_need_a_token_and_tls(access, address):
-    with pytest.raises(InputError, match="not a loopback address"):
-        access.check_listening(address)
 
 
 def test_an_interactive_request_overtakes_a_document(translator, engine):
@@ -214,10 +217,10 @@ async def test_the_queue_admits_by_priority_and_survives_cancellation():
     admission = Admission(engine.selection().start)
 
     async def wait(priority):
-        async with admission.turn(priority):
+        async with admission.enter(Turn(priority)):
             order.append(priority)
 
-    async with admission.turn(Priority.DOCUMENT):
+    async with admission.enter(Turn(Priority.DOCUMENT)):
         tasks = [asyncio.create_task(wait(p)) for p in (*reversed(Priority), Priority.INTERACTIVE)]
         await asyncio.sleep(0)
         tasks.pop().cancel()

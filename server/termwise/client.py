@@ -1,7 +1,7 @@
 """Termwise over gRPC."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -9,8 +9,10 @@ from typing import TypeVar
 
 import grpc
 
+from termwise import errors
 from termwise.api import wire
 from termwise.api.access import DEFAULT_ADDRESS, is_loopback
+from termwise.documents.result import Progress, TranslatedDocument
 from termwise.errors import EngineError, InputError, NotFoundError
 from termwise.formats.source import SourceFile
 from termwise.service.frontend import Frontend
@@ -27,8 +29,9 @@ T = TypeVar("T")
 _ERRORS = {
     grpc.StatusCode.NOT_FOUND: NotFoundError,
     grpc.StatusCode.INVALID_ARGUMENT: InputError,
-    grpc.StatusCode.UNAUTHENTICATED: InputError,
-    grpc.StatusCode.RESOURCE_EXHAUSTED: InputError,
+    grpc.StatusCode.UNAUTHENTICATED: errors.TokenError,
+    grpc.StatusCode.PERMISSION_DENIED: errors.ForbiddenError,
+    grpc.StatusCode.RESOURCE_EXHAUSTED: errors.OverloadError,
 }
 
 
@@ -67,6 +70,8 @@ class Client(Frontend):
             yield
         except grpc.RpcError as error:
             details = str(error.details())
+            if "larger than max" in details:
+                raise InputError("the request is larger than the limit of 4 MiB") from None
             if error.code() in _ERRORS:
                 raise _ERRORS[error.code()](details) from None
             if details.startswith(("failed to connect", "errors resolving", "DNS")):
@@ -105,6 +110,26 @@ class Client(Frontend):
             answers.cancel()
         if failures:
             raise failures[0]
+
+    def _translate_document(
+        self, options: Options, file: SourceFile, retranslate: bool
+    ) -> Generator[Progress | TranslatedDocument, None, None]:
+        data, size = file.data(), wire.PIECE_BYTES
+        first = pb.DocumentRequest(
+            options=wire.options_message(options), name=file.name, retranslate=retranslate
+        )
+        pieces = (pb.DocumentRequest(data=data[at : at + size]) for at in range(0, len(data), size))
+        events = self._call(self._stub.TranslateDocument, chain([first], pieces))
+        try:
+            with self._errors():
+                yield from wire.document(events)
+        finally:
+            events.cancel()
+
+    def _prefetch(self, options: Options, items: Sequence[Item]) -> None:
+        messages = map(wire.item_message, items)
+        request = pb.PrefetchRequest(options=wire.options_message(options), items=messages)
+        self._call(self._stub.Prefetch, request)
 
     def _look_up_terms(self, options: Options, item: Item) -> list[TermResult]:
         request = pb.TranslateRequest(

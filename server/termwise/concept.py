@@ -47,3 +47,8 @@ class TermPair:
     status: Status = Status.ADMITTED
     part_of_speech: str = ""
     definition: str = ""
+
+    @property
+    def searched(self) -> str:
+        """What a search by a person looks through."""
+        return f"{self.source}\n{self.target}".casefold()

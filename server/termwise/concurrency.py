@@ -1,6 +1,7 @@
-"""Many awaitables at once, with their results in order."""
+"""Running work as streams: many results in order, or one with news on the way."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine, Iterable
 from typing import Any, TypeVar
 
@@ -9,6 +10,34 @@ R = TypeVar("R")
 
 # Results that may be finished but held back behind a slow one, for each running task.
 _READ_AHEAD = 8
+
+
+async def with_updates(
+    work: Callable[[Callable[[T], None]], Coroutine[Any, Any, R]],
+) -> AsyncGenerator[T | R, None]:
+    """What `work` tells while it runs, then its result. A slow reader misses some in between."""
+    updates: deque[T] = deque()
+    changed = asyncio.Event()
+
+    def tell(update: T) -> None:
+        if len(updates) > 1:
+            updates.pop()
+        updates.append(update)
+        changed.set()
+
+    task = asyncio.create_task(work(tell))
+    task.add_done_callback(lambda _: changed.set())
+    try:
+        while updates or not task.done():
+            if updates:
+                yield updates.popleft()
+            else:
+                changed.clear()
+                await changed.wait()
+        yield task.result()
+    finally:
+        task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
 
 
 async def in_order(

@@ -13,8 +13,24 @@ class NotFoundError(InputError):
     """A named profile, upload or model does not exist: gRPC NOT_FOUND."""
 
 
+class TokenError(InputError):
+    """The token is missing or wrong: gRPC UNAUTHENTICATED."""
+
+
+class ForbiddenError(InputError):
+    """The token does not allow this: gRPC PERMISSION_DENIED."""
+
+
 class EngineError(TermwiseError):
     """The engine, the store or the server failed: exit status 3, gRPC UNAVAILABLE."""
+
+
+class TransientError(EngineError):
+    """The engine died or was busy. The same request may well succeed in a moment."""
+
+
+class OverloadError(EngineError):
+    """The queue is full: gRPC RESOURCE_EXHAUSTED, HTTP 429."""
 
 
 def first_line(error: BaseException) -> str:

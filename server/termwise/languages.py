@@ -77,6 +77,15 @@ def script(tag: str) -> str | None:
     return langcodes.Language.get(tag).maximize().script
 
 
+def with_region(tag: str) -> str:
+    """As Office wants it: de-DE for de."""
+    return (
+        f"{tag.partition('-')[0]}-{langcodes.Language.get(tag).maximize().territory or ''}".strip(
+            "-"
+        )
+    )
+
+
 @lru_cache(maxsize=1024)
 def english_name(tag: str) -> str:
     return langcodes.Language.get(tag).display_name()

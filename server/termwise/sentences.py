@@ -9,6 +9,7 @@ _LINE_BREAK = r"(?:\r\n|[\n\r\v\f\x85\u2028\u2029])"
 _BREAKS = regex.compile(rf"{_LINE_BREAK}\s*")
 _WRAPPED = regex.compile(rf"(?<=[\p{{L}}\p{{N}},] *){_LINE_BREAK}[ \t]*(?=\p{{Ll}}+(?![\w)]))")
 _ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\p{Pi}\"']*\s*$")
+_RUNS_ON = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d][.!?…]+$")
 
 
 def line_starts(text: str) -> list[int]:
@@ -25,7 +26,8 @@ def sentence_starts(text: str, language: str) -> list[int]:
         start = text.find(sentence, offset)
         if not sentence or start < 0:
             continue
-        ended = _ENDS_SENTENCE.search(text, max(start - 20, 0), start)
+        near = max(start - 20, 0), start
+        ended = _ENDS_SENTENCE.search(text, *near) and not _RUNS_ON.search(text, *near)
         if ended and not sentence[0].islower() and any(map(str.isalpha, text[:offset])):
             starts.append(start)
         offset = start + len(sentence)

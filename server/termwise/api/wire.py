@@ -1,18 +1,22 @@
 """The service's types as protobuf messages and back, for the server and the client."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from termwise.checks.finding import Finding
 from termwise.concept import Status, TermPair
+from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.engines.base import Priority
 from termwise.errors import InputError
+from termwise.languages import Pair
 from termwise.segment import Span
 from termwise.service.requests import ModelInfo, Options
 from termwise.store.profile import File, Files, Profile
 from termwise.translation.item import Item
 from termwise.translation.result import Origin, Outcome, TermResult, Translation
 from termwise.v1 import termwise_pb2 as pb
+
+PIECE_BYTES = 1 << 20
 
 
 class _Enum:
@@ -75,7 +79,7 @@ def _files_message(files: Files) -> pb.Files:
 
 
 def _files(message: pb.Files) -> Files:
-    roles = (message.termbases, message.dictionaries, message.memories)
+    roles = (message.termbases, message.dictionaries, message.memories, message.drafts)
     return Files(*(tuple(File(file.sha256, file.name) for file in role) for role in roles))
 
 
@@ -85,7 +89,8 @@ def options_message(options: Options) -> pb.Options:
         "formality": _FORMALITY.number(options.formality),
         "priority": _PRIORITY.number(options.priority.name.lower()),
     }
-    return pb.Options(**vars(options) | converted)
+    fields = {name: getattr(options, name) for name in pb.Options.DESCRIPTOR.fields_by_name}
+    return pb.Options(**fields | converted)
 
 
 def options(message: pb.Options, usual_priority: Priority = Priority.DOCUMENT) -> Options:
@@ -176,6 +181,38 @@ def translation(message: pb.Translation) -> Translation:
         tuple(map(term, message.terms)),
         Origin(origin.kind, origin.model, origin.prompt, tuple(origin.notices)),
     )
+
+
+def progress_event(progress: Progress) -> pb.DocumentEvent:
+    source, target = progress.languages
+    return pb.DocumentEvent(
+        progress=pb.Progress(
+            done=progress.done, total=progress.total, source_language=source, target_language=target
+        )
+    )
+
+
+def document_events(document: TranslatedDocument) -> Iterator[pb.DocumentEvent]:
+    for label, result in document.rows:
+        segment = pb.DocumentSegment(label=label, translation=translation_message(result))
+        yield pb.DocumentEvent(segment=segment)
+    for start in range(0, len(document.data), PIECE_BYTES):
+        yield pb.DocumentEvent(data=document.data[start : start + PIECE_BYTES])
+    yield pb.DocumentEvent(summary=pb.DocumentSummary(kept=document.kept))
+
+
+def document(events: Iterable[pb.DocumentEvent]) -> Iterator[Progress | TranslatedDocument]:
+    rows, pieces, languages = list[Row](), list[bytes](), Pair("", "")
+    for event in events:
+        if event.HasField("progress"):
+            languages = Pair(event.progress.source_language, event.progress.target_language)
+            yield Progress(event.progress.done, event.progress.total, languages)
+        elif event.HasField("segment"):
+            rows.append(Row(event.segment.label, translation(event.segment.translation)))
+        elif event.HasField("summary"):
+            yield TranslatedDocument(languages, b"".join(pieces), rows, event.summary.kept)
+        else:
+            pieces.append(event.data)
 
 
 def model_message(info: ModelInfo) -> pb.Model:

@@ -19,6 +19,8 @@ class FindingId(StrEnum):
     OMISSION = "omission"
     REPETITION = "repetition"
     CHATTER = "chatter"
+    TOO_LONG = "too-long"
+    TERM_INCONSISTENT = "term-inconsistent"
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,9 @@ class TermUse:
 def find_uses(terms: Sequence[FoundTerm], target: str, language: str) -> list[TermUse]:
     allowed = {text for term in terms for text in term.allowed}
     forbidden = {text for term in terms for text in term.forbidden}
-    found = Matcher(language, ((text, text) for text in sorted(allowed | forbidden))).find(target)
+    found = Matcher.of(language, ((text, text) for text in sorted(allowed | forbidden))).find(
+        target
+    )
     # What a dictionary merely offers does not excuse a forbidden word.
     demanded = {text for term in terms if term.is_enforced for text in term.allowed}
     good = [match for match in found if match.value in demanded]

@@ -3,10 +3,15 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import TYPE_CHECKING, TypeVar
 
 from termwise.errors import InputError, TermwiseError
+
+if TYPE_CHECKING:
+    from termwise.documents.result import Row
 
 T = TypeVar("T")
 
@@ -38,13 +43,38 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         print("  ".join(cells).rstrip())
 
 
-def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    """A bar with the time left, if standard error is a terminal."""
+def print_row(name: str, number: int, row: "Row", as_json: bool, is_result: bool = False) -> None:
+    """A segment as JSON, or its findings: on standard output if they are the result."""
+    if as_json:
+        place = {"file": name, "unit": row.label} if name else {}
+        print_json(asdict(row.translation) | place)
+        return
+    place_name = row.label if " " in row.label else f"segment {row.label or number}"
+    for finding in row.translation.findings:
+        line = _printable(f"{name} {place_name}: {finding.id}: {finding.message}".lstrip())
+        print(line, file=sys.stdout if is_result else sys.stderr)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Told what is done and the total. Shows the time left, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
 
-    hidden = total < 2 or not sys.stderr.isatty()
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=hidden, redirect_stdout=False) as bar:
-        yield from bar.track(items, total=total, description=escape(_printable(label)))
+    with Progress(
+        console=console, transient=True, redirect_stdout=False, speed_estimate_period=600
+    ) as bar:
+        task = bar.add_task(escape(_printable(label)), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+
+def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+    with progress_bar(label) as show:
+        for done, item in enumerate(items, start=1):
+            show(done, total)
+            yield item

@@ -74,17 +74,19 @@ class EvaluateJob:
         own = translator.hashed(source).sha256
         asked = options  # holding units out drops the profile, which must still own the answers
         with tempfile.TemporaryDirectory() as scratch:
-            if any(memory.sha256 == own for memory in service.resolved(options).files.memories):
+            if any(
+                memory.sha256 == own for memory in service.jobs.resolved(options).files.memories
+            ):
                 rest = Path(scratch, "held-out.tmx")
                 rest.write_bytes(b"".join(samples.held_out(source, languages, chosen)))
                 stand_in = translator.options("", "", {"memories": [rest]}).files
-                options = _without(service.resolved(options), own, stand_in)
+                options = _without(service.jobs.resolved(options), own, stand_in)
             job = translator.run(service.job(replace(options, frequent_words=frequent), aligner))
         self._generator = translator.run(service.generator(asked))
         job = replace(job, prompt_style=self._generator.selection.model.prompt_style)
         self._experiment, self._scorer = Experiment(job, chosen, seed), Scorer(job, chosen)
         self._done: dict[str, tuple[list[Translation], float]] = {}
-        files = service.resolved(options).files.by_role()
+        files = service.jobs.resolved(options).files.by_role()
         bounds = (rows.start, rows.stop, rows.step)
         self._signature = {
             "termwise": metadata.version("termwise"),
@@ -189,8 +191,7 @@ class EvaluateJob:
 
 
 def _without(options: Options, sha256: str, replacement: Files) -> Options:
-    memories = tuple(file for file in options.files.memories if file.sha256 != sha256)
-    files = replace(options.files, memories=memories) + replacement
+    files = options.files.without(lambda file: file.sha256 == sha256) + replacement
     return replace(options, profile="", files=files)
 
 

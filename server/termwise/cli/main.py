@@ -8,12 +8,25 @@ from typing import Annotated
 
 import typer
 
-from termwise.cli import evaluate, memory, mine, models, profiles, serve, terms, translate
+from termwise.cli import (
+    access,
+    check,
+    evaluate,
+    memory,
+    mine,
+    models,
+    plugin,
+    profiles,
+    serve,
+    terms,
+    translate,
+)
 from termwise.cli.console import exit_status, say
 from termwise.errors import TermwiseError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(translate.translate)
+app.command()(check.check)
 app.command()(terms.terms)
 app.command()(memory.memory)
 app.command()(mine.mine)
@@ -21,6 +34,8 @@ app.command()(serve.serve)
 app.command()(evaluate.evaluate)
 app.add_typer(profiles.app, name="profiles")
 app.add_typer(models.app, name="models")
+app.add_typer(plugin.app, name="plugin")
+app.add_typer(access.app, name="access")
 
 
 @app.callback(invoke_without_command=True)

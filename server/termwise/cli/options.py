@@ -51,6 +51,9 @@ Aligner = Annotated[
     str, Option(metavar="NAME", help='For mining: statistical, or mbert (needs the extra "mbert").')
 ]
 Force = Annotated[bool, Option("--force", help="Replace an output that exists.")]
+Report = Annotated[
+    Path | None, Option("--report", metavar="FILE", help="Write an HTML report of the findings.")
+]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write cached answers.")]
 
 

@@ -38,7 +38,7 @@ def list_profiles(as_json: options.Json = False, server: options.Server = None) 
 
 
 def _row(profile: "Profile") -> list[str]:
-    names = (file.name for role in profile.files.by_role().values() for file in role)
+    names = (file.name for file in profile.files.all())
     return [profile.name, profile.source_language, profile.target_language, ", ".join(names)]
 
 

@@ -2,24 +2,23 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from termwise.api.access import DEFAULT_ADDRESS, Access
+from termwise.api.access import DEFAULT_ADDRESS, DEFAULT_HTTP_ADDRESS, Access
 from termwise.cli import options
 from termwise.cli.console import say
 
-if TYPE_CHECKING:
-    from termwise.api.grpc_server import GrpcServer
-    from termwise.service.service import Service
+_PUBLIC = "Beyond loopback, run `termwise access setup` first."
 
 
 def serve(
-    grpc: Annotated[
-        str,
-        typer.Option(metavar="HOST:PORT", help="Beyond loopback: needs TERMWISE_TOKEN and TLS."),
-    ] = DEFAULT_ADDRESS,
+    grpc: Annotated[str, typer.Option(metavar="HOST:PORT", help=_PUBLIC)] = DEFAULT_ADDRESS,
+    http: Annotated[
+        str, typer.Option(metavar="HOST:PORT", help="For the web page and CAT tools; or none.")
+    ] = DEFAULT_HTTP_ADDRESS,
+    opens: Annotated[bool, typer.Option("--open", help="Open the page in the browser.")] = False,
     model: options.Model = None,
     engine: options.Engine = None,
     source: options.From = "",
@@ -28,21 +27,24 @@ def serve(
     dictionaries: options.Dictionaries = None,
     memories: options.Memories = None,
     profile: options.ProfileName = "",
-    tls_cert: Annotated[Path | None, typer.Option(help="The server's certificate (PEM).")] = None,
+    tls_cert: Annotated[Path | None, typer.Option(help="Your own certificate (PEM).")] = None,
     tls_key: Annotated[Path | None, typer.Option(help="Its private key (PEM).")] = None,
 ) -> None:
-    """Serve over gRPC. The files and languages named here serve requests without a profile."""
+    """Serve CAT tools, programs and the web page. The files named here are the default profile."""
     import signal
     import threading
+    import webbrowser
 
-    from termwise.formats.source import SourceFile
+    from termwise.api.servers import Servers
     from termwise.service.translator import Translator
 
-    pem = (b"".join(SourceFile.at(path).chunks()) if path else b"" for path in (tls_cert, tls_key))
-    access = Access(os.environ.get("TERMWISE_TOKEN", ""), *pem)
+    async def listen() -> Servers:
+        access = Access(os.environ.get("TERMWISE_TOKEN", ""), tls_cert, tls_key)
+        return Servers(translator.service, grpc, None if http == "none" else http, access)
+
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Translator(model, engine) as translator:
-        server = translator.run(_listen(translator.service, grpc, access))
+        servers = translator.run(listen())
         translator.serve_by_default(
             source,
             target,
@@ -51,20 +53,23 @@ def serve(
             memories=memories or [],
             profile=profile,
         )
-        info = translator.model()
-        if info.notice:
-            say(f"note: {info.notice}")
-        translator.run(server.start())
+        translator.run(servers.start())
         try:
-            say(f"serving {info.name} on {info.engine}: gRPC on {server.address}")
+            if servers.http:
+                say(f"the web page is at {servers.http.url}")
+                if opens:
+                    threading.Thread(
+                        target=webbrowser.open, args=[servers.http.url], daemon=True
+                    ).start()
+            info = translator.model()
+            translator.run(servers.watch_engine())
+            if info.notice:
+                say(f"note: {info.notice}")
+            say(f"serving {info.name} on {info.engine}: gRPC on {servers.grpc.address}")
             while not threading.Event().wait(1):  # without a timeout, Windows ignores Ctrl-C
                 pass
         except KeyboardInterrupt:
             say("finishing the running calls")
-            translator.run(server.stop())
-
-
-async def _listen(service: "Service", address: str, access: Access) -> "GrpcServer":
-    from termwise.api.grpc_server import GrpcServer
-
-    return GrpcServer(service, address, access)
+            translator.run(servers.stop())
+        finally:
+            translator.run(servers.stop(0))

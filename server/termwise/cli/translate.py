@@ -13,7 +13,7 @@ from termwise.errors import InputError
 def translate(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE... | -]", help=".txt or .jsonl files; - is standard input."),
+        typer.Argument(metavar="[FILE... | -]", help="Documents or folders; - is standard input."),
     ] = None,
     text: Annotated[str | None, typer.Option(help="One segment to translate.")] = None,
     source: options.From = "",
@@ -21,10 +21,17 @@ def translate(
     out: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", help="A file, a folder or -. By default, NAME.LANG.txt by the input."
+            "--output", "-o", help="A file, a folder or -. By default, NAME.LANG.EXT by the input."
         ),
     ] = None,
     force: options.Force = False,
+    retranslate: Annotated[
+        bool, typer.Option("--retranslate", help="Replace the translations that a file has.")
+    ] = False,
+    report: options.Report = None,
+    tmx: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the job as a machine-made TMX.")
+    ] = None,
     as_json: options.Json = False,
     termbases: options.Termbases = None,
     dictionaries: options.Dictionaries = None,
@@ -60,12 +67,16 @@ def translate(
                 "no_cache": no_cache,
                 "no_repair": no_repair,
             },
-            as_json=as_json,
-            force=force,
+            out,
+            as_json,
+            force,
+            retranslate,
+            report,
+            tmx,
         )
         if text is not None:
-            job.translate_text(text, out)
+            job.translate_text(text)
         elif files == [Path("-")]:
-            job.translate_stream(sys.stdin.buffer.read(), out)
+            job.translate_stream(sys.stdin.buffer.read())
         else:
-            raise typer.Exit(job.translate_files(files or [], out))
+            raise typer.Exit(job.translate_files(files or []))

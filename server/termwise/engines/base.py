@@ -1,7 +1,7 @@
 """What every engine does, and what some can do besides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
 from enum import IntEnum
@@ -75,6 +75,8 @@ class Engine(ABC):
     """How many requests are worth running at once."""
     can_continue = True
     """It honours `Prompt.answer_start`."""
+    on_tokens: Callable[[int, int], None] | None = None
+    """Told each request's prompt and answer tokens."""
 
     @property
     def is_alive(self) -> bool:
@@ -84,12 +86,23 @@ class Engine(ABC):
     def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
         """The answer, without its given start. Closing the stream stops the work."""
 
-    async def complete(self, request: Request) -> Chunk:
-        """The whole answer as one chunk."""
+    def reprioritise(self, request: Request, priority: Priority) -> None:  # noqa: B027
+        """Change the priority of a running request, where the engine can."""
+
+    def _count(self, prompt_tokens: int, answer_tokens: int) -> None:
+        if self.on_tokens:
+            self.on_tokens(prompt_tokens, answer_tokens)
+
+    async def complete(
+        self, request: Request, on_text: Callable[[str], None] | None = None
+    ) -> Chunk:
+        """The whole answer as one chunk. `on_text` gets it as it grows."""
         text, is_complete = "", False
         async with aclosing(self.stream(request)) as chunks:
             async for chunk in chunks:
                 text, is_complete = text + chunk.text, chunk.is_complete
+                if on_text:
+                    on_text(text)
                 if request.max_characters and len(text) > request.max_characters:
                     break
         return Chunk(text, is_complete)

@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -124,6 +125,12 @@ def _download(model: Model) -> Path:
         cause = getattr(error, "strerror", None) or type(error).__name__
         raise DownloadError(f"model {model.hub_id} cannot be downloaded ({cause})") from None
     return destination
+
+
+def bytes_in_download() -> int:
+    with suppress(FileNotFoundError):  # the download has just ended
+        return sum(path.stat().st_size for path in root().glob("*/download/**/*"))
+    return 0
 
 
 def stand_in_is_remembered() -> bool:

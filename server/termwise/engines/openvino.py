@@ -9,7 +9,7 @@ from typing import Self
 
 from termwise.engines.base import Chunk, Engine, Priority, Request
 from termwise.engines.worker import Message, Worker
-from termwise.errors import EngineError
+from termwise.errors import EngineError, TransientError
 
 
 class OpenVinoEngine(Engine):
@@ -20,6 +20,7 @@ class OpenVinoEngine(Engine):
         self._worker = worker
         self._ids = itertools.count()
         self._inboxes: dict[int, asyncio.Queue[Message]] = {}
+        self._running: dict[int, Request] = {}
         self._failure = ""
         self._reader = asyncio.create_task(self._deliver())
 
@@ -50,9 +51,10 @@ class OpenVinoEngine(Engine):
 
     async def _run(self, request: Request, scored: str = "") -> AsyncGenerator[Message, None]:
         if self._failure:
-            raise EngineError(self._failure)
+            raise TransientError(self._failure)
         prompt, id_ = request.prompt, next(self._ids)
         inbox = self._inboxes[id_] = asyncio.Queue()
+        self._running[id_] = request
         self._worker.send(
             {
                 "id": id_,
@@ -61,7 +63,7 @@ class OpenVinoEngine(Engine):
                 "prefix": hash(prompt.examples[: prompt.shared_examples]),
                 "stops": prompt.stops(),
                 "max_tokens": request.max_tokens,
-                "interactive": request.priority is Priority.INTERACTIVE,
+                "priority": request.priority,
                 "scored": scored,
             }
         )
@@ -70,13 +72,19 @@ class OpenVinoEngine(Engine):
             while not ended:
                 message = await inbox.get()
                 if "error" in message:
-                    raise EngineError(message["error"])
-                ended = message["ended"]
+                    raise TransientError(message["error"])
+                if ended := message["ended"]:
+                    self._count(*message["tokens"])
                 yield message
         finally:
-            del self._inboxes[id_]
+            del self._inboxes[id_], self._running[id_]
             if not ended:
                 self._worker.send({"cancel": id_})
+
+    def reprioritise(self, request: Request, priority: Priority) -> None:
+        for id_, running in self._running.items():
+            if running is request:
+                self._worker.send({"reprioritise": id_, "priority": priority})
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
         async with aclosing(self._run(request)) as messages:

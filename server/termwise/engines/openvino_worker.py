@@ -14,13 +14,15 @@ from openvino_genai.py_openvino_genai import GenerationHandle, GenerationOutput
 
 from termwise.disk import built
 from termwise.engines import openvino_graph
-from termwise.engines.base import common_length
+from termwise.engines.base import Priority, common_length
 from termwise.engines.worker import Message, inbox, run_child
 
 _CACHE_GIGABYTES = 2
 _TOKENS_A_STEP = 256
 # Steps that scoring requests wait in sum, so that several share a step.
 _SCORING_PATIENCE = 12
+# An urgent answer is often followed by its repair, which should not find a long step begun.
+_REPAIR_SECONDS = 0.1
 
 
 @dataclass
@@ -52,16 +54,29 @@ class _Stepper:
         self._reply = reply
         self._handle_ids = itertools.count()
         self._warm_prefixes: deque[int] = deque(maxlen=8)
-        self.jobs: dict[int, _Job] = {}
+        self._priority = Priority.DOCUMENT
+        self._jobs: dict[int, _Job] = {}
+
+    def patience(self) -> float | None:
+        """How long to wait for a message before the next step."""
+        if not self._jobs:
+            return None
+        if all(job.request["priority"] > self._priority for job in self._jobs.values()):
+            return _REPAIR_SECONDS
+        return 0.0005  # hands the interpreter's lock to the listener
 
     def accept(self, message: Message) -> None:
         if "cancel" in message:
-            if job := self.jobs.pop(message["cancel"], None):
+            if job := self._jobs.pop(message["cancel"], None):
                 job.pause()
+            return
+        if "reprioritise" in message:
+            if job := self._jobs.get(message["reprioritise"]):
+                job.request["priority"] = message["priority"]
             return
         prompt = self._encode(message, message["scored"])
         given = common_length(prompt, self._encode(message)) if message["scored"] else len(prompt)
-        self.jobs[message["id"]] = _Job(message, prompt, len(prompt) - given)
+        self._jobs[message["id"]] = _Job(message, prompt, len(prompt) - given)
 
     def _encode(self, request: Message, continuation: str = "") -> list[int]:
         text = request["text"] + continuation
@@ -72,7 +87,7 @@ class _Stepper:
 
     def step(self) -> None:
         chosen = self._choose()
-        for id_, job in self.jobs.items():
+        for id_, job in self._jobs.items():
             if id_ not in chosen:
                 job.pause()
                 job.steps_waited += 1
@@ -84,9 +99,10 @@ class _Stepper:
             self._collect(job)
 
     def _choose(self) -> dict[int, _Job]:
-        """Whose turn it is. Interactive requests have the processor to themselves."""
-        jobs = list(self.jobs.values())
-        jobs = [job for job in jobs if job.request["interactive"]] or jobs
+        """Whose turn it is. The most urgent requests have the processor to themselves."""
+        jobs = list(self._jobs.values())
+        self._priority = min((job.request["priority"] for job in jobs), default=Priority.DOCUMENT)
+        jobs = [job for job in jobs if job.request["priority"] == self._priority]
         # OpenVINO takes prompt scores from the wrong rows when the batch also generates.
         scoring = [job for job in jobs if job.request["scored"]]
         generating = [job for job in jobs if not job.request["scored"]]
@@ -125,8 +141,9 @@ class _Stepper:
             return
         ended = ended or message["complete"]
         if ended:
-            self.jobs.pop(job.request["id"]).pause()
-        self._reply({"id": job.request["id"], "ended": ended, **message})
+            self._jobs.pop(job.request["id"]).pause()
+        tokens = len(job.prompt), len(job.answer)
+        self._reply({"id": job.request["id"], "ended": ended, "tokens": tokens, **message})
 
     def _new_text(self, job: _Job, outputs: list[GenerationOutput]) -> Message:
         job.answer += [token for output in outputs for token in output.generated_ids]
@@ -158,8 +175,8 @@ def _serve(setup: Message, reply: Callable[[Message], None]) -> None:
     reply({"supported": True})
     while True:
         try:
-            while True:  # the short wait hands the interpreter's lock to the listener
-                stepper.accept(inbox.get(timeout=0.0005 if stepper.jobs else None))
+            while True:
+                stepper.accept(inbox.get(timeout=stepper.patience()))
         except queue.Empty:
             stepper.step()
 

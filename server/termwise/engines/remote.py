@@ -1,14 +1,15 @@
 """Any server that speaks OpenAI's API: a vLLM cluster, llama-server, Ollama, LM Studio."""
 
 import json
+import os
 from collections.abc import AsyncGenerator, Iterator
-from contextlib import contextmanager
+from contextlib import aclosing, contextmanager
 from typing import Any
 
 import httpx
 
 from termwise.engines.base import Chunk, Engine, Prompt, Request, common_length
-from termwise.errors import EngineError, NotFoundError
+from termwise.errors import EngineError, NotFoundError, TransientError
 
 Json = dict[str, Any]
 
@@ -17,7 +18,7 @@ def http_client(url: str, key: str) -> httpx.AsyncClient:
     return httpx.AsyncClient(
         base_url=url.rstrip("/").removesuffix("/v1"),
         headers={"Authorization": f"Bearer {key}"} if key else {},
-        timeout=httpx.Timeout(300, connect=10),
+        timeout=httpx.Timeout(float(os.environ.get("TERMWISE_REMOTE_TIMEOUT", "120")), connect=10),
         limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
         trust_env=False,  # a proxy would see the text
     )
@@ -31,9 +32,12 @@ def _failures(http: httpx.AsyncClient) -> Iterator[None]:
         yield
     except httpx.HTTPStatusError as error:
         status = f"{error.response.status_code} {error.response.reason_phrase}"
-        raise EngineError(f"{where} answered {status}") from None
+        may_pass = error.response.is_server_error or error.response.status_code == 429
+        raise (TransientError if may_pass else EngineError)(f"{where} answered {status}") from None
+    except httpx.TimeoutException:
+        raise EngineError(f"{where} did not answer in time") from None
     except httpx.HTTPError as error:
-        raise EngineError(f"{where} cannot be reached ({type(error).__name__})") from None
+        raise TransientError(f"{where} cannot be reached ({type(error).__name__})") from None
     except (ValueError, LookupError, TypeError):
         raise EngineError(f"{where} reported an error or does not speak OpenAI's API") from None
 
@@ -48,27 +52,52 @@ class ChatServer(Engine):
     def __init__(self, http: httpx.AsyncClient, model: str) -> None:
         self._http = http
         self.model = model
+        self._is_reachable = True
+
+    @property
+    def is_alive(self) -> bool:
+        return self._is_reachable
 
     async def _call(self, prompt: Prompt) -> tuple[str, Json]:
         return "/v1/chat/completions", {"messages": prompt.messages()}
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
         with _failures(self._http):
-            path, body = await self._call(request.prompt)
-            body |= {
-                "model": self.model,
-                "max_tokens": request.max_tokens,
-                "temperature": 0,
-                "stream": True,
-            }
-            async with self._http.stream("POST", path, json=body) as response:
-                response.raise_for_status()
-                async for line in response.aiter_lines():
-                    if not line.startswith("data:") or line[5:].strip() == "[DONE]":
-                        continue
-                    for choice in json.loads(line[5:])["choices"]:
-                        text = choice.get("text") or choice.get("delta", {}).get("content") or ""
-                        yield Chunk(text, choice.get("finish_reason") == "stop")
+            try:
+                async with aclosing(self._stream(request)) as chunks:
+                    async for chunk in chunks:
+                        yield chunk
+            except (httpx.ConnectError, httpx.TimeoutException):
+                self._is_reachable = False
+                raise
+
+    def _settings(self, request: Request) -> Json:
+        return {
+            "model": self.model,
+            "max_tokens": request.max_tokens,
+            "temperature": 0,
+            "stream": True,
+            "stream_options": {"include_usage": True},
+        }
+
+    async def _stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+        path, body = await self._call(request.prompt)
+        reason = None
+        async with self._http.stream("POST", path, json=body | self._settings(request)) as response:
+            response.raise_for_status()
+            async for line in response.aiter_lines():
+                if not line.startswith("data:") or line[5:].strip() == "[DONE]":
+                    continue
+                event = json.loads(line[5:])
+                if usage := event.get("usage"):
+                    self._count(usage["prompt_tokens"], usage["completion_tokens"])
+                for choice in event.get("choices", ()):
+                    reason = choice.get("finish_reason") or reason
+                    text = choice.get("text") or choice.get("delta", {}).get("content") or ""
+                    yield Chunk(text, reason == "stop")
+        # A replica that dies ends its streams early, and that must not be cached as an answer.
+        if reason in (None, "abort", "error"):
+            raise TransientError("the engine broke off its answer")
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -77,6 +106,17 @@ class ChatServer(Engine):
 class VllmServer(ChatServer):
     slots = 256
     can_continue = True
+    has_priorities = False
+
+    def _settings(self, request: Request) -> Json:
+        priority = {"priority": int(request.priority)} if self.has_priorities else {}
+        return super()._settings(request) | priority
+
+    async def learn_policy(self) -> None:
+        """Unless it was started with the priority policy, vLLM may refuse a priority."""
+        body = {"model": self.model, "prompt": ".", "max_tokens": 1, "priority": 1}
+        with _failures(self._http):
+            self.has_priorities = (await self._http.post("/v1/completions", json=body)).is_success
 
     async def _call(self, prompt: Prompt) -> tuple[str, Json]:
         if not prompt.is_chat:
@@ -139,8 +179,11 @@ async def connect(url: str, model: str | None, key: str = "") -> ChatServer:
         name = model or (next(iter(owners)) if len(owners) == 1 else "")
         if name not in owners and f"{name}:latest" not in owners:
             raise NotFoundError(f"name one of the remote engine's models: {', '.join(owners)}")
+        kinds = {"vllm": VllmServer, "llamacpp": LlamaServer}
+        server = kinds.get(owners.get(name) or "", ChatServer)(http, name)
+        if isinstance(server, VllmServer):
+            await server.learn_policy()
     except BaseException:
         await http.aclose()
         raise
-    kinds = {"vllm": VllmServer, "llamacpp": LlamaServer}
-    return kinds.get(owners.get(name) or "", ChatServer)(http, name)
+    return server

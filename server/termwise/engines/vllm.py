@@ -13,7 +13,7 @@ from vllm.sampling_params import RequestOutputKind
 from vllm.v1.engine.async_llm import AsyncLLM
 
 from termwise.engines.base import Chunk, Engine, Prompt, Request, common_length
-from termwise.errors import EngineError, first_line
+from termwise.errors import EngineError, TransientError, first_line
 
 
 class VllmEngine(Engine):
@@ -66,10 +66,13 @@ class VllmEngine(Engine):
         )
         try:
             async with aclosing(outputs):  # closing aborts the request
+                self._count(len(tokens), 0)
                 async for output in outputs:
+                    self._count(0, len(output.outputs[0].token_ids))
                     yield output
         except Exception as error:
-            raise EngineError(f"the vllm engine failed ({type(error).__name__})") from None
+            kind = EngineError if self.is_alive else TransientError
+            raise kind(f"the vllm engine failed ({type(error).__name__})") from None
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
         outputs = self._outputs(

@@ -10,6 +10,9 @@ from termwise.concept import Status, Term
 
 Field = tuple[str, str]
 
+OWN_STATUS_NOTE = "Termwise status: "
+"""TBX-Basic has no field for keep and hint, so they are written as a note."""
+
 _STATUS_NAME = regex.compile(
     r"status|normativeauthorization|^(usage|approved|approval|verwendung|statut|estado|flags)$"
     r"|weblateflags"
@@ -22,6 +25,7 @@ _STATUS_VALUES = {
     r"|blacklist|outdated|verboten|veraltet|abgelehnt|gesperrt|nicht (verwenden|empfohlen)"
     r"|interdit|déconseillé|obsolète|prohibido|obsoleto|rechazado",
     Status.PREFERRED: r"preferred|recommended|standardized|bevorzugt|vorzugs|préféré|preferido",
+    Status.HINT: r"^hint$",
 }
 _YES = {"true", "yes", "y", "1", "x", "on", "ja", "wahr", "oui", "vrai", "sí", "si", "verdadero"}
 _NO = {"false", "no", "n", "0", "off", "nein", "falsch", "non", "faux", "falso"}
@@ -76,10 +80,12 @@ def make_term(text: str, language: str, fields: Iterable[Field]) -> Term:
     for name, value in fields:
         if is_status_field(name):
             statuses.add(_status(name, value))
+        elif value.startswith(OWN_STATUS_NOTE):
+            statuses.add(_status("status", value.removeprefix(OWN_STATUS_NOTE)))
         elif field_key(name) in _PART_OF_SPEECH_NAMES:
             part_of_speech = part_of_speech or clean(value).lower()
         elif field_key(name) in _DEFINITION_NAMES:
             definition = definition or clean(value)
-    strictest_first = (Status.FORBIDDEN, Status.KEEP, Status.PREFERRED)
+    strictest_first = (Status.FORBIDDEN, Status.KEEP, Status.PREFERRED, Status.HINT)
     status = next((s for s in strictest_first if s in statuses), Status.ADMITTED)
     return Term(clean(text), language, status, part_of_speech, definition)

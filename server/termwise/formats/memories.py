@@ -21,8 +21,7 @@ def read(file: SourceFile, languages: Pair) -> Iterator[Unit | None]:
     if file.suffix == ".jsonl":
         return map(_unit_of_line, jsonl.read(file))
     if file.suffix not in (".tmx", ".xml") or root_name(file) != "tmx":
-        file.open().close()
-        raise file.error("unknown memory format; export the memory as TMX")
+        raise file.unknown_format("memory", "TMX")
     return map(_unit_of_tmx, tmx.read_pairs(file, languages))
 
 

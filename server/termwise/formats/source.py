@@ -1,5 +1,6 @@
 """A file to read, under the name that its owner knows it by."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BufferedReader
@@ -9,11 +10,30 @@ import webencodings
 
 from termwise.errors import InputError
 
+LARGEST_WHOLE_FILE = 1 << 30
+_WAYS_OUT = {
+    ".doc .rtf .odt .pages": "open it in its word processor and save it as .docx",
+    ".ppt .odp .key": "open it in its program and save it as .pptx",
+    ".xls .ods .numbers": "open it in its program and save it as .xlsx",
+    ".pdf": "ask for the original document, or open the PDF in Word and save it as .docx",
+    ".sdlppx .sdlrpx": "open the package in Trados, and use the .sdlxliff files in the "
+    "project's target-language folder",
+    ".sdltm": "in Trados's Translation Memories view, export it as TMX",
+    ".sdltb": "in MultiTerm, export it with the default export definition as XML",
+}
+_ALSO_FOR_TERMS = (".sdltm", ".sdltb", ".xls", ".ods")
+
 
 @dataclass(frozen=True)
 class SourceFile:
     path: Path
     name: str
+    content: bytes | None = None
+    """Of a file that is not on the disk."""
+
+    @staticmethod
+    def of(content: bytes, name: str) -> "SourceFile":
+        return SourceFile(Path(), name, content)
 
     @staticmethod
     def at(path: Path | str) -> "SourceFile":
@@ -26,6 +46,18 @@ class SourceFile:
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}" if line else f"{self.name}: {cause}")
 
+    @property
+    def way_out(self) -> str:
+        """For a format that translators meet and Termwise does not read."""
+        return next((way for own, way in _WAYS_OUT.items() if self.suffix in own.split()), "")
+
+    def unknown_format(self, role: str, known: str) -> InputError:
+        if self.content is None:
+            self.open().close()  # that it is missing matters more
+        if self.way_out and (role == "document" or self.suffix in _ALSO_FOR_TERMS):
+            return self.error(f"{self.suffix} files are not supported; {self.way_out}")
+        return self.error(f"unknown {role} format; use {known}")
+
     def open(self) -> BufferedReader:
         try:
             return self.path.open("rb")
@@ -37,14 +69,25 @@ class SourceFile:
             yield from iter(lambda: stream.read(1 << 20), b"")
 
     def text(self) -> str:
-        with self.open() as stream:
-            return self.decode(stream.read())
+        return self.decode(self.data())
 
-    def decode(self, data: bytes) -> str:
-        """UTF-8, or what a byte order mark says. A code page would be a guess."""
+    def data(self) -> bytes:
+        """For the formats that are read whole."""
+        if self.content is not None:
+            return self.content
+        with self.open() as stream:
+            self.check_size(os.fstat(stream.fileno()).st_size)
+            return stream.read()
+
+    def check_size(self, size: int) -> None:
+        if size > LARGEST_WHOLE_FILE:
+            raise self.error(f"larger than the limit of {LARGEST_WHOLE_FILE >> 20} MiB; split it")
+
+    def decode(self, data: bytes, stated: str = "utf-8") -> str:
+        """What a byte order mark or the format says, else UTF-8. A code page would be a guess."""
         advice = 'save it as UTF-8 (in Excel: "CSV UTF-8" or .xlsx)'
         try:
-            text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
+            text: str = webencodings.decode(data, stated, errors="strict")[0]
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise self.error(f"the encoding is not UTF-8 or UTF-16; {advice}", line) from None

@@ -51,10 +51,12 @@ def _halves_by_id(segment: Segment) -> dict[int, list[str]]:
     return dict(halves)
 
 
+def short_tag(kind: Kind, number: int) -> str:
+    return {Kind.OPEN: f"<g{number}>", Kind.CLOSE: f"</g{number}>"}.get(kind, f"<x{number}/>")
+
+
 def write(segment: Segment) -> str:
     """With short tags in place of native codes, which need not look like tags."""
-    forms = {Kind.OPEN: "<g{}>", Kind.CLOSE: "</g{}>", Kind.STANDALONE: "<x{}/>"}
     return "".join(
-        part if isinstance(part, str) else forms[part.kind].format(part.id)
-        for part in segment.parts
+        part if isinstance(part, str) else short_tag(part.kind, part.id) for part in segment.parts
     )

@@ -1,8 +1,9 @@
 """Any termbase file as concepts."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from termwise.concept import Concept, Status
 from termwise.formats import delimited, multiterm, tbx, tmx
@@ -26,13 +27,24 @@ def read(file: SourceFile, pair: Pair) -> Iterator[Concept]:
 
         return xlsx.read(file, pair)
     if file.suffix not in _XML:
-        file.open().close()
-        raise file.error("unknown termbase format; use TBX, TMX, MultiTerm XML, CSV, TSV or xlsx")
+        raise file.unknown_format("termbase", "TBX, TMX, MultiTerm XML, CSV, TSV or xlsx")
     readers = {"martif": tbx.read, "tbx": tbx.read, "mtf": multiterm.read, "tmx": _read_tmx}
     root = root_name(file)
     if root not in readers:
         raise file.error(f"unknown termbase format: <{root}> is not TBX, TMX or MultiTerm XML")
     return readers[root](file)
+
+
+def is_memory(file: SourceFile) -> bool:
+    """By its first units."""
+    if file.suffix != ".tmx":
+        return file.suffix in (".jsonl", ".sdltm")
+    return not _is_term_list(islice(_tmx_units(file), 2000))
+
+
+def _is_term_list(units: Iterable[tuple[Concept, bool]]) -> bool:
+    counts = Counter(is_short for _, is_short in units)
+    return counts[True] >= _SHARE_OF_TERMS_IN_A_TERM_LIST * counts.total()
 
 
 def _looks_like_term(text: str) -> bool:
@@ -52,8 +64,7 @@ def _tmx_units(file: SourceFile) -> Iterator[tuple[Concept, bool]]:
 
 def _read_tmx(file: SourceFile) -> Iterator[Concept]:
     """A term list gives terms. Any other TMX is a memory, whose short units are only hints."""
-    counts = Counter(is_short for _, is_short in _tmx_units(file))
-    is_term_list = counts[True] >= _SHARE_OF_TERMS_IN_A_TERM_LIST * counts.total()
+    is_term_list = _is_term_list(_tmx_units(file))
     for concept, is_short in _tmx_units(file):
         if is_term_list:
             yield concept

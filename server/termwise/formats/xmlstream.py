@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from termwise.errors import InputError, first_line
 from termwise.formats.source import SourceFile
 
 Element: TypeAlias = etree._Element
@@ -27,8 +28,12 @@ def _parse(file: SourceFile, event: str, tags: list[str] | None) -> Iterator[Ele
             ):
                 yield element
         except etree.XMLSyntaxError as error:
-            cause = str(error.msg).splitlines()[0].partition(", line ")[0]
-            raise file.error(f"malformed XML: {cause}", error.lineno) from None
+            raise malformed(file, error) from None
+
+
+def malformed(file: SourceFile, error: etree.XMLSyntaxError) -> InputError:
+    cause = first_line(error).partition(", line ")[0].partition(", use XML_PARSE")[0]
+    return file.error(f"malformed XML: {cause.partition(', see xml')[0]}", error.lineno)
 
 
 def root_name(file: SourceFile) -> str:

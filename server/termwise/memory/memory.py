@@ -91,7 +91,7 @@ def _sources(units: Units, after: int = 0) -> Iterator[tuple[int, str]]:
     return ((id_, plain(unit.source)) for id_, unit in units.after(after))
 
 
-def imported(file: SourceFile, languages: Pair, folder: Path) -> Memory:
+def imported(file: SourceFile, languages: Pair, folder: Path, is_draft: bool = False) -> Memory:
     """The memory in `folder`, imported from `file` if it is not there. A failure leaves nothing."""
 
     def import_units(into: Path) -> None:
@@ -102,8 +102,9 @@ def imported(file: SourceFile, languages: Pair, folder: Path) -> Memory:
             for unit in memories.read(file, languages):
                 counts["units" if unit else "skipped"] += 1
                 if unit:
-                    counts["machine"] += unit.is_machine
-                    yield unit, _key(unit.source)
+                    is_machine = is_draft or unit.is_machine
+                    counts["machine"] += is_machine
+                    yield unit._replace(is_machine=is_machine), _key(unit.source)
 
         with closing(Units(into / UNITS_FILE)) as units:
             units.extend(counted())

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from termwise.alignment.statistical import Links, Sentence
@@ -33,6 +33,8 @@ class MinedPair:
     share: float
     """Of the units that have the source."""
     example: tuple[str, str]
+    is_guess: bool = False
+    """From monolingual text. Its score is a similarity, and its count the target's."""
 
 
 def induce(texts: Sequence[tuple[str, str]], languages: Pair, aligner: Aligner) -> list[MinedPair]:
@@ -75,7 +77,24 @@ def induce(texts: Sequence[tuple[str, str]], languages: Pair, aligner: Aligner) 
             mined.append(
                 MinedPair(_cut(one, here), _cut(other, there), score, count, share, kept[number])
             )
-    return sorted(mined, key=lambda pair: (-pair.score, pair.source, pair.target))
+    return sorted(
+        in_usual_case(mined, written), key=lambda pair: (-pair.score, pair.source, pair.target)
+    )
+
+
+def in_usual_case(
+    pairs: Sequence[MinedPair], sentences: Sequence[tuple[Sentence, Sentence]]
+) -> Iterator[MinedPair]:
+    """A word that a heading or a menu capitalised is written as it mostly is."""
+    counts = [Counter(word for pair in sentences for word in pair[side][1:]) for side in (0, 1)]
+
+    def usual(text: str, seen: Counter[str]) -> str:
+        return " ".join(w.lower() if seen[w.lower()] > seen[w] else w for w in text.split(" "))
+
+    for pair in pairs:
+        yield replace(
+            pair, source=usual(pair.source, counts[0]), target=usual(pair.target, counts[1])
+        )
 
 
 def _edge_test(language: str) -> Callable[[str], bool]:

@@ -5,50 +5,41 @@ import io
 from collections.abc import Callable, Iterator, Sequence
 
 import openpyxl
-from lxml import etree
-from lxml.builder import E
 
-from termwise.formats.xmlstream import XML_LANG, writable
+from termwise.concept import Status, TermPair
+from termwise.formats import tbx_writer
+from termwise.formats.xmlstream import writable
 from termwise.languages import Pair
 from termwise.mining.induction import MinedPair
 
 
 def _tbx(pairs: Sequence[MinedPair], languages: Pair) -> bytes:
-    def entry(number: int, pair: MinedPair) -> object:
-        sides = zip(languages, (pair.source, pair.target), pair.example, strict=True)
-        return E.termEntry(
-            {"id": f"c{number}"},
-            E.note(f"score {pair.score:.2f}, count {pair.count}"),
-            *(
-                E.langSet(
-                    {XML_LANG: language},
-                    E.tig(E.term(term), E.descrip({"type": "context"}, writable(example))),
-                )
-                for language, term, example in sides
-            ),
-        )
+    def entry(pair: MinedPair) -> tbx_writer.Entry:
+        note = f"score {pair.score:.2f}, count {pair.count}"
+        return tbx_writer.Entry([_term_pair(pair)], note, pair.example)
 
-    root = E.martif(
-        {"type": "TBX-Basic", XML_LANG: "en"},
-        E.martifHeader(
-            E.fileDesc(E.sourceDesc(E.p("Mined from a translation memory; not yet reviewed."))),
-            E.encodingDesc(E.p({"type": "XCSURI"}, "TBXBasicXCSV02.xcs")),
-        ),
-        E.text(E.body(*(entry(number, pair) for number, pair in enumerate(pairs, start=1)))),
-    )
-    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+    return tbx_writer.write(map(entry, pairs), languages, "Mined by Termwise; not yet reviewed.")
+
+
+def _term_pair(pair: MinedPair) -> TermPair:
+    """A guess is only a hint, and has its evidence where the web page looks."""
+    if pair.is_guess:
+        evidence = f"score {pair.score:.2f}, {pair.count:,} times in the corpus: {pair.example[1]}"
+        return TermPair(pair.source, pair.target, Status.HINT, definition=evidence)
+    return TermPair(pair.source, pair.target)
 
 
 def _rows(pairs: Sequence[MinedPair], languages: Pair) -> Iterator[list[str | float]]:
     yield [*languages, "status", "score", "count", "source example", "target example"]
     for pair in pairs:
         examples = map(writable, pair.example)
-        yield [pair.source, pair.target, "", round(pair.score, 2), pair.count, *examples]
+        status = Status.HINT.value * pair.is_guess
+        yield [pair.source, pair.target, status, round(pair.score, 2), pair.count, *examples]
 
 
 def _csv(pairs: Sequence[MinedPair], languages: Pair) -> bytes:
     def as_text(cell: str | float) -> str | float:
-        return f"'{cell}" if str(cell).startswith(("=", "+", "-", "@")) else cell
+        return f"'{cell}" if str(cell).lstrip().startswith(("=", "+", "-", "@")) else cell
 
     text = io.StringIO()
     csv.writer(text).writerows(map(as_text, row) for row in _rows(pairs, languages))

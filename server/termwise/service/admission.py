@@ -5,11 +5,21 @@ import heapq
 import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 
 from termwise.engines.base import Engine, Priority
+from termwise.errors import TermwiseError
 
 # Background work leaves this share of the slots free, so that an interactive request need not wait.
 _INTERACTIVE_SHARE = 1 / 12
+
+
+@dataclass
+class Turn:
+    priority: Priority
+    is_repair: bool = False
+    """Repairs go before drafts of their priority, while the engine still has their prompt."""
+    admitted: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
 
 class Admission:
@@ -19,13 +29,19 @@ class Admission:
         self._start = start
         self._starting: asyncio.Future[Engine] | None = None
         self._engine: Engine | None = None
-        self._waiting: list[tuple[Priority, bool, int, asyncio.Future[None]]] = []
+        self._waiting: list[tuple[Priority, bool, int, Turn]] = []
         self._tickets = itertools.count()
-        self._running = 0
+        self._running = self._slots = 0
+        self.failure = ""
+        """Why the last start failed."""
+
+    @property
+    def live_engine(self) -> Engine | None:
+        return self._engine if self._engine and self._engine.is_alive else None
 
     async def engine(self) -> Engine:
-        if self._engine and self._engine.is_alive:
-            return self._engine
+        if engine := self.live_engine:
+            return engine
         if self._starting is None or self._starting.done():
             self._starting = asyncio.ensure_future(self._restart())
         return await asyncio.shield(self._starting)
@@ -34,32 +50,44 @@ class Admission:
         dead, self._engine = self._engine, None
         if dead:
             await dead.close()
-        self._engine = await self._start()
+        try:
+            self._engine = await self._start()
+        except TermwiseError as error:
+            self.failure = str(error)
+            raise
+        self._slots, self.failure = self._engine.slots, ""
         return self._engine
 
     @asynccontextmanager
-    async def turn(self, priority: Priority, is_repair: bool = False) -> AsyncIterator[Engine]:
-        """Repairs go before drafts of their priority, while the engine still has their prompt."""
-        slots = (await self.engine()).slots
-        admitted: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, (priority, not is_repair, next(self._tickets), admitted))
-        self._admit(slots)
+    async def enter(self, turn: Turn) -> AsyncIterator[Engine]:
+        await self.engine()
+        self._enqueue(turn)
         try:
-            await admitted
+            await turn.admitted
             yield await self.engine()
         finally:
-            self._running -= not admitted.cancelled()
-            self._admit(slots)
+            self._running -= not turn.admitted.cancelled()
+            self._admit()
 
-    def _admit(self, slots: int) -> None:
-        reserved = max(round(slots * _INTERACTIVE_SHARE), slots > 1)
+    def reprioritise(self, turn: Turn, priority: Priority) -> None:
+        turn.priority = priority
+        if any(waiting is turn for *_, waiting in self._waiting):
+            self._enqueue(turn)
+
+    def _enqueue(self, turn: Turn) -> None:
+        place = (turn.priority, not turn.is_repair, next(self._tickets), turn)
+        heapq.heappush(self._waiting, place)
+        self._admit()
+
+    def _admit(self) -> None:
+        reserved = max(round(self._slots * _INTERACTIVE_SHARE), self._slots > 1)
         while self._waiting:
-            priority, _, _, admitted = self._waiting[0]
-            if not admitted.cancelled():
-                if self._running >= slots - reserved * (priority is not Priority.INTERACTIVE):
+            priority, _, _, turn = self._waiting[0]
+            if not turn.admitted.done() and priority is turn.priority:
+                if self._running >= self._slots - reserved * (priority is not Priority.INTERACTIVE):
                     return
                 self._running += 1
-                admitted.set_result(None)
+                turn.admitted.set_result(None)
             heapq.heappop(self._waiting)
 
     async def close(self) -> None:

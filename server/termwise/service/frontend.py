@@ -3,11 +3,13 @@
 import hashlib
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Self, TypedDict, Unpack
 
 from termwise.concept import TermPair
+from termwise.documents.result import Progress, TranslatedDocument
 from termwise.engines.base import Priority
 from termwise.formats.source import SourceFile
 from termwise.service.requests import ModelInfo, Options
@@ -25,6 +27,7 @@ class ProfileSettings(TypedDict, total=False):
     termbases: Paths
     dictionaries: Paths
     memories: Paths
+    drafts: Paths
     formality: str
     style: str
 
@@ -72,10 +75,39 @@ class Frontend(ABC):
     ) -> Iterator[Translation]:
         """Many segments, batched, in their order."""
         options = self.options(source_language, target_language, settings)
-        if isinstance(items, Sequence):
+        if isinstance(items, Sequence) and (options.files.dictionaries or options.profile):
             texts = (item if isinstance(item, str) else item.text for item in items)
             options = replace(options, frequent_words=tuple(sorted(frequent_in(texts))))
         return self._translate(options, (Item(i) if isinstance(i, str) else i for i in items))
+
+    def translate_document(
+        self,
+        file: str | os.PathLike[str] | SourceFile,
+        source_language: str = "",
+        target_language: str = "",
+        *,
+        retranslate: bool = False,
+        on_progress: Callable[[Progress], None] = lambda _: None,
+        **settings: Unpack[Settings],
+    ) -> TranslatedDocument:
+        """A whole file, whose name tells its format. The result holds the new bytes."""
+        source = file if isinstance(file, SourceFile) else SourceFile.at(os.fspath(file))
+        options = self.options(source_language, target_language, settings)
+        with closing(self._translate_document(options, source, retranslate)) as updates:
+            while isinstance(update := next(updates), Progress):
+                on_progress(update)
+        return update
+
+    def prefetch(
+        self,
+        items: Iterable[str | Item],
+        source_language: str = "",
+        target_language: str = "",
+        **settings: Unpack[Settings],
+    ) -> None:
+        """Have these translated into the cache, and return at once."""
+        options = self.options(source_language, target_language, settings)
+        self._prefetch(options, [Item(i) if isinstance(i, str) else i for i in items])
 
     def look_up_terms(
         self,
@@ -163,6 +195,7 @@ class Frontend(ABC):
             handed_over(settings.get("termbases", ())),
             handed_over(settings.get("dictionaries", ())),
             handed_over(settings.get("memories", ())),
+            handed_over(settings.get("drafts", ())),
         )
 
     def hashed(self, source: SourceFile) -> File:
@@ -194,6 +227,14 @@ class Frontend(ABC):
 
     @abstractmethod
     def _translate(self, options: Options, items: Iterable[Item]) -> Iterator[Translation]: ...
+
+    @abstractmethod
+    def _translate_document(
+        self, options: Options, file: SourceFile, retranslate: bool
+    ) -> Generator[Progress | TranslatedDocument, None, None]: ...
+
+    @abstractmethod
+    def _prefetch(self, options: Options, items: Sequence[Item]) -> None: ...
 
     @abstractmethod
     def _look_up_terms(self, options: Options, item: Item) -> list[TermResult]: ...

@@ -1,13 +1,13 @@
 """The model as one segment's translation sees it: behind the cache and the queue."""
 
 import hashlib
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 from termwise.engines.base import Chunk, Engine, Request
 from termwise.engines.selection import Selection
-from termwise.service.admission import Admission
+from termwise.service.shared_work import Ask, SharedWork
 from termwise.store.answers import Answers
 
 
@@ -19,38 +19,60 @@ class CachedGenerator:
     """
 
     selection: Selection
-    admission: Admission
+    work: SharedWork
     answers: Answers | None
     profile: str
+    on_draft: Callable[[str], None] | None = None
+    """Gets the first answers as they grow, but no repair."""
     used_engine: bool = False
+    _drafts: list[str] = field(default_factory=list)
 
     @property
     def can_continue(self) -> bool:
         return self.selection.can_continue
 
     async def complete(self, request: Request) -> Chunk:
-        async def ask(engine: Engine) -> list[Any]:
-            return list(await engine.complete(request))
+        on_text = self._next_draft()
 
-        return Chunk(*await self._answer(request, None, ask))
+        async def ask(engine: Engine, admitted: Request) -> list[Any]:
+            return list(await engine.complete(admitted, on_text))
+
+        answer = Chunk(*await self._answer(request, None, ask))
+        self.on_draft = None
+        return answer
+
+    def _next_draft(self) -> Callable[[str], None] | None:
+        """A segment's pieces are drafted side by side."""
+        if not (on_draft := self.on_draft):
+            return None
+        place = len(self._drafts)
+        self._drafts.append("")
+
+        def on_text(text: str) -> None:
+            self._drafts[place] = text
+            on_draft(" ".join(self._drafts))
+
+        return on_text
 
     async def score(self, request: Request, continuation: str) -> list[float] | None:
-        async def ask(engine: Engine) -> list[Any]:
-            return await engine.score(request, continuation) or []
+        async def ask(engine: Engine, admitted: Request) -> list[Any]:
+            return await engine.score(admitted, continuation) or []
 
         return await self._answer(request, continuation, ask) or None
 
-    async def _answer(
-        self, request: Request, scored: str | None, ask: Callable[[Engine], Awaitable[list[Any]]]
-    ) -> list[Any]:
+    async def _answer(self, request: Request, scored: str | None, ask: Ask) -> list[Any]:
         shaping = (self.selection.fingerprint, request.prompt, request.max_tokens, scored)
         key = hashlib.sha256(repr(shaping).encode()).digest()
         if self.answers and (known := self.answers.get(self.profile, key)) is not None:
             return known
-        is_repair = bool(scored or request.prompt.answer_start)
-        async with self.admission.turn(request.priority, is_repair) as engine:
-            answer = await ask(engine)
+
+        async def ask_and_keep(engine: Engine, admitted: Request) -> list[Any]:
+            answer = await ask(engine, admitted)
+            if self.answers:
+                self.answers.put(self.profile, key, answer)
+            return answer
+
         self.used_engine = True
-        if self.answers:
-            self.answers.put(self.profile, key, answer)
-        return answer
+        is_repair = bool(scored or request.prompt.answer_start)
+        identity = (self.profile, key, bool(self.answers))
+        return await self.work.answer(identity, request, is_repair, ask_and_keep)

@@ -1,6 +1,7 @@
 """What a request may hold."""
 
 from termwise.concept import Status
+from termwise.engines.base import Priority
 from termwise.errors import InputError
 from termwise.translation.brief import Formality
 from termwise.translation.item import Item
@@ -9,6 +10,8 @@ LONGEST_SEGMENT = 20_000
 LONGEST_STYLE = 1_000
 LONGEST_TERM = 500
 LONGEST_PROFILE_NAME = 200
+MOST_PREFETCHED = 256
+MOST_QUEUED = {Priority.INTERACTIVE: 512, Priority.PREFETCH: 1024, Priority.DOCUMENT: 4096}
 
 
 def check_length(what: str, text: str, limit: int) -> None:

@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from termwise.errors import EngineError
 from termwise.languages import Pair, match_pair
@@ -11,16 +13,21 @@ from termwise.memory.memory import ConfirmedMemory, Memory
 from termwise.mining import mined
 from termwise.store.store import Store
 from termwise.terms.dictionary import Dictionary
+from termwise.translation.brief import Example
 
-Hints = tuple[Dictionary, frozenset[str]]
-"""Mined pairs, and the memory's commonest words."""
+
+class Hints(NamedTuple):
+    pairs: Dictionary
+    frequent_words: frozenset[str]
+    demonstrations: tuple[Example, ...]
 
 
 class Memories:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._confirmed: dict[Path, ConfirmedMemory] = {}
-        self._mining: dict[tuple[Path, str], asyncio.Task[Hints | None]] = {}
+        self._mining: WeakKeyDictionary[Memory, dict[str, asyncio.Task[Hints | None]]]
+        self._mining = WeakKeyDictionary()
         self._one_at_a_time = asyncio.Lock()
 
     def confirmed(self, profile: str, languages: Pair) -> ConfirmedMemory:
@@ -48,17 +55,27 @@ class Memories:
         """Without `wait`, a memory that is still being mined gives none yet."""
         ready = []
         for memory in memories:
-            key = (memory.folder, aligner)
-            if key not in self._mining:
-                self._mining[key] = asyncio.create_task(self._mine(memory, languages, aligner))
-            if wait or self._mining[key].done():
-                ready.append(await asyncio.shield(self._mining[key]))
+            task = self._task(memory, languages, aligner)
+            if wait or task.done():
+                ready.append(await asyncio.shield(task))
         return list(filter(None, ready))
+
+    def is_mining(self, memories: Sequence[Memory], languages: Pair) -> bool:
+        tasks = [self._task(memory, languages, mined.ALIGNERS[0]) for memory in memories]
+        return not all(task.done() for task in tasks)
+
+    def _task(self, memory: Memory, languages: Pair, aligner: str) -> asyncio.Task[Hints | None]:
+        tasks = self._mining.setdefault(memory, {})
+        if aligner not in tasks:
+            tasks[aligner] = asyncio.create_task(self._mine(memory, languages, aligner))
+        return tasks[aligner]
 
     async def _mine(self, memory: Memory, languages: Pair, aligner: str) -> Hints | None:
         def load() -> Hints | None:
-            found = mined.stored(memory, aligner)
-            return (found.hints(languages.target), found.frequent_words) if found else None
+            if not (found := mined.stored(memory, aligner)):
+                return None
+            pairs = found.hints(languages)
+            return Hints(pairs, found.frequent_words, found.demonstrations(pairs, languages.target))
 
         if hints := await asyncio.to_thread(load):
             return hints
@@ -71,8 +88,9 @@ class Memories:
         return await asyncio.to_thread(load)
 
     async def close(self) -> None:
-        for task in self._mining.values():
+        tasks = [task for own in self._mining.values() for task in own.values()]
+        for task in tasks:
             task.cancel()
-        await asyncio.gather(*self._mining.values(), return_exceptions=True)
+        await asyncio.gather(*tasks, return_exceptions=True)
         for memory in self._confirmed.values():
             memory.units.close()

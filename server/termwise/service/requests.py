@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from termwise.engines.base import Priority
 from termwise.store.profile import Files
+from termwise.terms.termbase import Termbase
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class Options:
     no_repair: bool = False
     priority: Priority = Priority.DOCUMENT
     frequent_words: tuple[str, ...] = ()
+    glossaries: tuple[Termbase, ...] = ()
+    """Before every other termbase. Not on the wire: an HTTP dialect brings them."""
+    is_bare: bool = False
+    """Without the profile's files and without repair, for comparison. Not on the wire."""
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,20 @@
-"""The service behind the command line, the Python API and gRPC alike."""
+"""The service behind the command line, the Python API, gRPC and HTTP alike."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator
+import time
+from collections import Counter
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from termwise import languages
 from termwise.concurrency import in_order
 from termwise.engines import selection
-from termwise.engines.base import Engine
+from termwise.engines.base import Engine, Priority
 from termwise.engines.selection import Selection
-from termwise.errors import InputError
+from termwise.errors import InputError, OverloadError, TermwiseError
 from termwise.formats import tagged, tmx_writer
 from termwise.languages import Pair
 from termwise.memory.memory import ConfirmedMemory
@@ -18,23 +22,25 @@ from termwise.mining import mined
 from termwise.service import limits
 from termwise.service.admission import Admission
 from termwise.service.generation import CachedGenerator
-from termwise.service.memories import Memories
+from termwise.service.jobs import Jobs, languages_of
+from termwise.service.metrics import Metrics
+from termwise.service.prefetch import Prefetcher
 from termwise.service.requests import ModelInfo, Options
-from termwise.service.resources import Resources
+from termwise.service.shared_work import SharedWork
 from termwise.store.answers import Answers
 from termwise.store.database import default_home
 from termwise.store.profile import Profile
 from termwise.store.store import Store
 from termwise.store.units import Unit
-from termwise.terms.dictionary import commonest_words
 from termwise.terms.termbase import Termbase
 from termwise.translation import pipeline
-from termwise.translation.brief import Formality
 from termwise.translation.item import Item
 from termwise.translation.job import Job
 from termwise.translation.result import Origin, TermResult, Translation, found_term
 
 Requests = AsyncIterable[tuple[Options, Item]] | Iterable[tuple[Options, Item]]
+
+_WATCH_SECONDS, _RESTART_SECONDS = 0.25, 5
 
 
 class Service:
@@ -44,23 +50,31 @@ class Service:
         engine: str | None = None,
         home: Path | None = None,
     ) -> None:
-        home = home or default_home()
-        self.store = Store(home)
-        self.resources = Resources(self.store)
+        self.home = home or default_home()
+        self.store = Store(self.home)
+        self.jobs = Jobs(self.store)
+        self.metrics = Metrics()
         self.waits_for_mining = True
         """A server does not: until mining is done, it translates without the mined hints."""
-        self._memories = Memories(self.store)
-        self._defaults = Options()
-        self._answers = Answers(home)
+        self._answers = Answers(self.home, self.store.has_profile)
         self._model, self._engine = model, engine
         self._selecting = asyncio.Lock()
-        self._admission = Admission(self._start_engine)
+        self.admission = Admission(self._start_engine)
+        self._work = SharedWork(self.admission)
+        self._prefetcher = Prefetcher()
+        self._in_work: Counter[Priority] = Counter()
 
     async def close(self) -> None:
-        await self._admission.close()
-        await self._memories.close()
+        await self._prefetcher.close()
+        await self._work.close()
+        await self.admission.close()
+        await self.jobs.memories.close()
         self._answers.close()
         self.store.close()
+
+    @property
+    def selected(self) -> Selection | None:
+        return self._model if isinstance(self._model, Selection) else None
 
     async def selection(self) -> Selection:
         """Downloads the model if need be, but does not load it."""
@@ -70,11 +84,20 @@ class Service:
             return self._model
 
     async def _start_engine(self) -> Engine:
-        return await (await self.selection()).start()
+        engine = await (await self.selection()).start()
+        engine.on_tokens = self.metrics.count_tokens
+        return engine
+
+    async def keep_engine_running(self) -> None:
+        """A server brings a dead engine back without waiting for a request."""
+        while True:
+            with suppress(TermwiseError):
+                await self.admission.engine()
+            await asyncio.sleep(_RESTART_SECONDS if self.admission.failure else _WATCH_SECONDS)
 
     async def model_info(self) -> ModelInfo:
         """Loads the model."""
-        chosen, engine = await self.selection(), await self._admission.engine()
+        chosen, engine = await self.selection(), await self.admission.engine()
         model = chosen.model
         return ModelInfo(
             model.name, engine.name, model.prompt_style, model.languages, chosen.notice
@@ -82,48 +105,17 @@ class Service:
 
     async def set_defaults(self, defaults: Options) -> None:
         """The profile, languages and files of requests that name no profile."""
-        self._defaults = defaults
-        resolved = self.resolved(Options())
+        self.jobs.defaults = defaults
+        self.store.pinned = {file.sha256 for file in defaults.files.all()}
+        resolved = self.jobs.resolved(Options())
         if resolved.source_language and resolved.target_language:
-            await self._job(resolved)
-
-    def resolved(self, asked: Options) -> Options:
-        """With what the request leaves open filled in from its profile."""
-        if not asked.profile:
-            asked = _completed(replace(asked, profile=self._defaults.profile), self._defaults)
-        if asked.profile:
-            asked = _completed(asked, self.store.profile(asked.profile))
-        limits.check_style(asked.formality, asked.style)
-        return asked
+            await self.jobs.job(resolved)
 
     def languages(self, asked: Options) -> Pair:
-        return _languages(self.resolved(asked))
+        return languages_of(self.jobs.resolved(asked))
 
     async def job(self, asked: Options, aligner: str = mined.ALIGNERS[0]) -> Job:
-        """Reads the files that a request names. Needs no model."""
-        return await self._job(self.resolved(asked), self.waits_for_mining, aligner)
-
-    async def _job(
-        self, options: Options, waits_for_mining: bool = False, aligner: str = mined.ALIGNERS[0]
-    ) -> Job:
-        pair, files = _languages(options), options.files
-        termbases = [await self.resources.termbase(file, pair) for file in files.termbases]
-        dictionaries = [await self.resources.dictionary(file, pair) for file in files.dictionaries]
-        imported = [await self.resources.memory(file, pair) for file in files.memories]
-        hints = await self._memories.hints(imported, pair, waits_for_mining, aligner)
-        frequent = next((words for _, words in hints if words), frozenset(options.frequent_words))
-        return Job(
-            pair,
-            termbases,
-            dictionaries,
-            [*self._memories.all_confirmed(options.profile, pair), *imported],
-            [dictionary for dictionary, _ in hints],
-            frequent or (commonest_words(pair.source) if dictionaries or hints else frozenset()),
-            Formality(options.formality) if options.formality else None,
-            options.style,
-            repairs=not options.no_repair,
-            priority=options.priority,
-        ).with_own_demonstrations()
+        return await self.jobs.job(self.jobs.resolved(asked), self.waits_for_mining, aligner)
 
     async def confirm(self, asked: Options, unit: Unit) -> None:
         """On the disk when this returns."""
@@ -138,25 +130,55 @@ class Service:
         return tmx_writer.write(units, self.languages(asked))
 
     def _confirmed(self, asked: Options) -> ConfirmedMemory:
-        options = self.resolved(asked)
+        options = self.jobs.resolved(asked)
         if not options.profile:  # or one customer's sentences would serve every unnamed job
             raise InputError("confirmed segments belong to a profile; name one")
-        return self._memories.confirmed(options.profile, _languages(options))
+        return self.jobs.memories.confirmed(options.profile, languages_of(options))
 
     async def generator(self, options: Options) -> CachedGenerator:
         answers = None if options.no_cache else self._answers
-        profile = options.profile or self._defaults.profile
-        return CachedGenerator(await self.selection(), self._admission, answers, profile)
+        profile = options.profile or self.jobs.defaults.profile
+        chosen = self.selected or await self.selection()
+        return CachedGenerator(chosen, self._work, answers, profile)
 
     async def look_up_terms(self, options: Options, item: Item) -> list[TermResult]:
         limits.check_item(item)
-        job, source = await self._job(self.resolved(options)), tagged.parse(item.text)
+        job, source = await self.jobs.job(self.jobs.resolved(options)), tagged.parse(item.text)
         terms = job.find(source.flat, Termbase.of(item.terms, job.languages))
         return [found_term(term, source) for term in terms]
 
-    async def translate(self, options: Options, item: Item) -> Translation:
+    def check_room(self, priority: Priority) -> None:
+        """Only new calls are refused, so that a document which has begun also ends."""
+        if self._in_work[priority] >= limits.MOST_QUEUED[priority]:
+            self.metrics.refusals.inc()
+            raise OverloadError("the server has too many segments waiting; try again later")
+
+    async def translate(
+        self, options: Options, item: Item, on_draft: Callable[[str], None] | None = None
+    ) -> Translation:
+        self.check_room(options.priority)
+        return await self.translate_admitted(options, item, on_draft)
+
+    async def translate_admitted(
+        self, options: Options, item: Item, on_draft: Callable[[str], None] | None = None
+    ) -> Translation:
+        """One segment of a call for which there was room."""
         limits.check_item(item)
+        priority, start = options.priority, time.perf_counter()
+        self._in_work[priority] += 1
+        try:
+            with self.metrics.queued.labels(priority.name.lower()).track_inprogress():
+                result = await self._translate(options, item, on_draft)
+        finally:
+            self._in_work[priority] -= 1
+        self.metrics.record(result, priority, time.perf_counter() - start)
+        return result
+
+    async def _translate(
+        self, options: Options, item: Item, on_draft: Callable[[str], None] | None
+    ) -> Translation:
         job, generator = await self.job(options), await self.generator(options)
+        generator.on_draft = on_draft
         model = generator.selection.model
         job = replace(job, prompt_style=model.prompt_style)
         before, after = (tagged.parse(text).text for text in (item.before, item.after))
@@ -170,9 +192,22 @@ class Service:
 
     def translate_many(self, requests: Requests) -> AsyncGenerator[Translation, None]:
         """In the requests' order."""
-        return in_order(
-            lambda request: self.translate(*request), requests, pipeline.SEGMENTS_AT_ONCE
-        )
+        has_begun = False
+
+        async def translate(request: tuple[Options, Item]) -> Translation:
+            nonlocal has_begun
+            if not has_begun:
+                self.check_room(request[0].priority)
+                has_begun = True
+            return await self.translate_admitted(*request)
+
+        return in_order(translate, requests, pipeline.SEGMENTS_AT_ONCE)
+
+    def prefetch(self, options: Options, items: Sequence[Item]) -> None:
+        """Returns at once. A later request for one of these joins the work or finds it done."""
+        if not options.no_cache:
+            later = replace(options, priority=Priority.PREFETCH)
+            self._prefetcher.add(partial(self.translate_admitted, later), items)
 
     async def save_profile(self, profile: Profile) -> Profile:
         """A profile that states its languages has its files read first, so faults show now."""
@@ -185,32 +220,18 @@ class Service:
             for tag in (profile.source_language, profile.target_language)
         )
         if source and target:
-            await self._job(Options(source, target, files=profile.files))
-        return self.store.save_profile(
+            await self.jobs.job(Options(source, target, files=profile.files))
+        saved = self.store.save_profile(
             replace(profile, source_language=source, target_language=target)
         )
+        self.jobs.resources.forget_deleted()
+        return saved
 
     def delete_profile(self, name: str) -> None:
+        self.store.profile(name)
+        self._answers.forget(name)  # first, so that a deletion which is cut short can be repeated
         self.store.delete_profile(name)
-        self.resources.forget()
-        self._answers.forget(name)
-
-
-def _languages(options: Options) -> Pair:
-    if not options.source_language or not options.target_language:
-        raise InputError("the source and target languages are needed (--from, --to)")
-    return Pair.parse(options.source_language, options.target_language)
-
-
-def _completed(asked: Options, base: Options | Profile) -> Options:
-    return replace(
-        asked,
-        source_language=asked.source_language or base.source_language,
-        target_language=asked.target_language or base.target_language,
-        files=asked.files + base.files,
-        formality=asked.formality or base.formality,
-        style=asked.style or base.style,
-    )
+        self.jobs.resources.forget_deleted()
 
 
 def _notices(chosen: Selection, pair: Pair) -> tuple[str, ...]:

@@ -2,14 +2,26 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Iterable, Iterator
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterator,
+    Awaitable,
+    Generator,
+    Iterable,
+    Iterator,
+    Sequence,
+)
+from functools import partial
 from pathlib import Path
 from typing import TypeVar, Unpack
 
+from termwise.concurrency import with_updates
+from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.engines.selection import Selection
 from termwise.formats.source import SourceFile
 from termwise.languages import Pair
 from termwise.memory.memory import Memory
+from termwise.service import documents
 from termwise.service.frontend import Frontend, Settings
 from termwise.service.requests import ModelInfo, Options
 from termwise.service.service import Service
@@ -55,7 +67,7 @@ class Translator(Frontend):
 
     def _hand_over(self, source: SourceFile, file: File, keep: bool) -> File:
         if not keep:
-            self.service.resources.add_local(file, source)
+            self.service.jobs.resources.add_local(file, source)
         elif not self.service.store.has_file(file.sha256):
             with self.service.store.new_file(file.name) as copy:
                 for chunk in source.chunks():
@@ -71,7 +83,24 @@ class Translator(Frontend):
 
         return self.iterate(self.service.translate_many(requests()))
 
-    def iterate(self, results: AsyncGenerator[T, None]) -> Iterator[T]:
+    def _translate_document(
+        self, options: Options, file: SourceFile, retranslate: bool
+    ) -> Generator[Progress | TranslatedDocument, None, None]:
+        work = partial(documents.translate_file, self.service, options, file, retranslate)
+        return self.iterate(with_updates(work))
+
+    def check_document(
+        self,
+        file: str | Path,
+        source_language: str = "",
+        target_language: str = "",
+        **settings: Unpack[Settings],
+    ) -> tuple[Pair, list[Row]]:
+        """The languages and the checked segments of a bilingual file or a TMX. Needs no model."""
+        options = self.options(source_language, target_language, settings)
+        return self.run(documents.check_file(self.service, options, SourceFile.at(file)))
+
+    def iterate(self, results: AsyncGenerator[T, None]) -> Generator[T, None, None]:
         try:
             while result := self.run(anext(results, None)):
                 yield result
@@ -92,7 +121,7 @@ class Translator(Frontend):
     def open_memory(self, path: Path, source: str, target: str) -> Memory:
         """Imports the file, unless the store has it as it is now."""
         (file,) = self.options(source, target, {"memories": [path]}).files.memories
-        return self.run(self.service.resources.memory(file, Pair.parse(source, target)))
+        return self.run(self.service.jobs.resources.memory(file, Pair.parse(source, target)))
 
     def _save_profile(self, profile: Profile) -> Profile:
         return self.run(self.service.save_profile(profile))
@@ -104,7 +133,14 @@ class Translator(Frontend):
         return self.service.store.profiles()
 
     def delete_profile(self, name: str) -> None:
-        self.service.delete_profile(name)
+        async def delete() -> None:
+            self.service.delete_profile(name)
+
+        self.run(delete())
+
+    def _prefetch(self, options: Options, items: Sequence[Item]) -> None:
+        self._look_up_terms(options, Item(""))  # a bad profile or file shows now
+        self._loop.call_soon_threadsafe(self.service.prefetch, options, items)
 
     def model(self) -> ModelInfo:
         return self.run(self.service.model_info())

@@ -1,9 +1,12 @@
 """The model's earlier answers, by profile and by a hash of all that shaped them."""
 
 import json
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from termwise.errors import EngineError
 from termwise.store.database import Database
 
 _MOST_ANSWERS = 500_000
@@ -21,7 +24,8 @@ _MIGRATIONS = [
 
 
 class Answers:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, has_profile: Callable[[str], bool]) -> None:
+        self._has_profile = has_profile
         self._database = Database(home / "cache.sqlite3", _MIGRATIONS, durable=False)
 
     def get(self, profile: str, key: bytes) -> list[Any] | None:
@@ -30,7 +34,10 @@ class Answers:
         return list(json.loads(rows[0][0])) if rows else None
 
     def put(self, profile: str, key: bytes, answer: list[Any]) -> None:
-        with self._database.transaction() as connection:
+        """A full disk costs the cache, not the answer."""
+        if profile and not self._has_profile(profile):  # deleted while the model worked
+            return
+        with suppress(EngineError), self._database.transaction() as connection:
             row = (profile, key, json.dumps(answer))
             newest = connection.execute(
                 "REPLACE INTO answers VALUES (NULL, ?, ?, ?)", row

@@ -71,6 +71,9 @@ class Database:
         with self._lock, self._failures():
             return self._connection.execute(sql, parameters).fetchall()
 
+    def revision(self) -> object:
+        return self.query("PRAGMA data_version")[0], self._connection.total_changes
+
     def erase_history(self) -> None:
         """Deleted rows linger in the write-ahead log until it is emptied."""
         self.query("PRAGMA wal_checkpoint(TRUNCATE)")

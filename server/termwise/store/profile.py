@@ -1,6 +1,8 @@
 """One customer's or project's settings."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 
 @dataclass(frozen=True)
@@ -16,9 +18,17 @@ class Files:
     termbases: tuple[File, ...] = ()
     dictionaries: tuple[File, ...] = ()
     memories: tuple[File, ...] = ()
+    drafts: tuple[File, ...] = ()
+    """Memories in which no unit counts as confirmed."""
+
+    def all(self) -> list[File]:
+        return [file for role in self.by_role().values() for file in role]
 
     def by_role(self) -> dict[str, tuple[File, ...]]:
         return vars(self)
+
+    def without(self, is_unwanted: Callable[[File], bool]) -> "Files":
+        return Files(*(tuple(filterfalse(is_unwanted, own)) for own in self.by_role().values()))
 
     def __add__(self, later: "Files") -> "Files":
         roles = self.by_role().items()

@@ -12,7 +12,10 @@ from typing import BinaryIO
 
 from termwise.errors import EngineError, InputError, NotFoundError
 from termwise.store.database import Database
+from termwise.store.glossaries import Glossaries
+from termwise.store.own_terms import OwnTerms
 from termwise.store.profile import File, Files, Profile
+from termwise.store.tokens import Tokens
 
 LARGEST_FILE = 4 << 30
 _UNUSED_FILE_SECONDS = 30 * 24 * 3600
@@ -34,7 +37,28 @@ _MIGRATIONS = [
         name TEXT NOT NULL
     );
     CREATE INDEX profile_files_by_profile ON profile_files (profile)
+    """,
     """
+    CREATE TABLE own_terms (
+        profile TEXT NOT NULL REFERENCES profiles ON DELETE CASCADE,
+        source_language TEXT NOT NULL,
+        target_language TEXT NOT NULL,
+        source TEXT NOT NULL,
+        target TEXT NOT NULL,
+        status TEXT NOT NULL,
+        part_of_speech TEXT NOT NULL,
+        definition TEXT NOT NULL,
+        UNIQUE (profile, source_language, target_language, source, target)
+    );
+    CREATE TABLE glossaries (
+        id TEXT PRIMARY KEY,
+        profile TEXT REFERENCES profiles ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        created TEXT NOT NULL,
+        entries TEXT NOT NULL
+    );
+    CREATE TABLE tokens (name TEXT PRIMARY KEY, sha256 TEXT NOT NULL UNIQUE, profiles TEXT NOT NULL)
+    """,
 ]
 
 
@@ -61,6 +85,11 @@ class NewFile:
 class Store:
     def __init__(self, home: Path) -> None:
         self._database = Database(home / "store.sqlite3", _MIGRATIONS)
+        self.own_terms = OwnTerms(self._database)
+        self.glossaries = Glossaries(self._database)
+        self.tokens = Tokens(self._database)
+        self.pinned: set[str] = set()
+        """Files that this process needs, though no profile may name them."""
         self._folder, self._imports = home / "files", home / "imports"
         self._confirmed = home / "confirmed"
         for folder in (self._folder, self._imports, self._confirmed):
@@ -70,11 +99,15 @@ class Store:
                 shutil.rmtree(scratch.parent, ignore_errors=True)
         old = time.time() - _UNUSED_FILE_SECONDS
         stale = self._database.query("SELECT sha256 FROM files WHERE used < ?", old)
-        self._delete_unnamed(sha256 for (sha256,) in stale)
+        self.delete_unnamed(sha256 for (sha256,) in stale)
         for folder in self._imports.glob("*"):
             is_stored = (self._folder / folder.name).exists()
             if not is_stored and folder.stat().st_mtime < old:
                 shutil.rmtree(folder, ignore_errors=True)
+
+    def revision(self) -> object:
+        """Differs after any change, by any process."""
+        return self._database.revision()
 
     def import_folder(self, file: File) -> Path:
         """For what is worked out from a file. It goes when the file does."""
@@ -129,8 +162,8 @@ class Store:
             return False
         return True
 
-    def _delete_unnamed(self, candidates: Iterable[str]) -> None:
-        for sha256 in candidates:
+    def delete_unnamed(self, candidates: Iterable[str]) -> None:
+        for sha256 in set(candidates) - self.pinned:
             with self._database.transaction() as connection:
                 if connection.execute(
                     "DELETE FROM files WHERE sha256 = ? "
@@ -141,6 +174,8 @@ class Store:
                     shutil.rmtree(self._imports / sha256, ignore_errors=True)
 
     def save_profile(self, profile: Profile) -> Profile:
+        """The files that it no longer names go now, or they would outlive its deletion."""
+        before = self.profile(profile.name).files.all() if self.has_profile(profile.name) else []
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM profile_files WHERE profile = ?", (profile.name,))
             connection.execute(
@@ -157,7 +192,11 @@ class Store:
                     for file in files
                 ],
             )
-            return self.profile(profile.name)
+        self.delete_unnamed(file.sha256 for file in before)
+        return self.profile(profile.name)
+
+    def has_profile(self, name: str) -> bool:
+        return bool(self._database.query("SELECT 1 FROM profiles WHERE name = ?", name))
 
     def profile(self, name: str) -> Profile:
         rows = self._database.query(
@@ -177,8 +216,9 @@ class Store:
         return [self.profile(name) for (name,) in names]
 
     def delete_profile(self, name: str) -> None:
-        files = self.profile(name).files.by_role().values()
+        files = self.profile(name).files.all()
+        self.tokens.forget_profile(name)
         shutil.rmtree(self.confirmed_folder(name), ignore_errors=True)
         self._database.query("DELETE FROM profiles WHERE name = ?", name)
-        self._delete_unnamed(file.sha256 for role in files for file in role)
+        self.delete_unnamed(file.sha256 for file in files)
         self._database.erase_history()

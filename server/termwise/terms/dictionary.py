@@ -18,8 +18,12 @@ _SMALLEST_CORPUS = 15_000
 
 
 class Dictionary:
-    def __init__(self, pairs: Iterable[TermPair], target_language: str) -> None:
+    def __init__(
+        self, pairs: Iterable[TermPair], target_language: str, is_mined: bool = False
+    ) -> None:
         self._language = target_language
+        self.is_mined = is_mined
+        """From a memory, whose commonest words are its key terms and so do get hints."""
         self._targets: defaultdict[str, list[str]] = defaultdict(list)
         for pair in pairs:
             if pair.source and pair.status is not Status.FORBIDDEN:
@@ -58,8 +62,9 @@ def find_hints(
                 " ".join(folded[start:end]),
                 Span(found[start].span.start, found[end - 1].span.end),
             )
-            pairs = next(filter(None, (d.look_up(key) for d in dictionaries)), None)
-            if start < done or not pairs or key in frequent or any(map(span.overlaps, taken)):
+            asked = (d for d in dictionaries if d.is_mined or key not in frequent)
+            pairs = next(filter(None, (d.look_up(key) for d in asked)), None)
+            if start < done or not pairs or any(map(span.overlaps, taken)):
                 continue
             spans[tuple(pairs)].append(span)
             done = end

@@ -12,6 +12,10 @@ from termwise.words import fold
 _ENFORCED = (Status.KEEP, Status.PREFERRED, Status.ADMITTED)
 
 
+def pair_key(pair: TermPair) -> tuple[str, str]:
+    return fold(pair.source), fold(pair.target)
+
+
 @dataclass(frozen=True)
 class FoundTerm:
     """A source term in a text, with all that the deciding termbase says of it."""

@@ -1,12 +1,14 @@
 """Finds terms in text. The cost depends on the text, not on the number of terms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
 from typing import Generic, TypeVar
 
 from termwise.segment import Span
-from termwise.terms.morphology import morphology
-from termwise.words import Token, fold, tokens
+from termwise.terms.morphology import Morphology, morphology
+from termwise.words import Token, fold, tokens, word_texts
 
 T = TypeVar("T")
 
@@ -21,33 +23,42 @@ class Match(Generic[T]):
     """The text has the term's own words, in whatever case."""
 
 
+@dataclass
+class Step(Generic[T]):
+    """A place in a trie over words."""
+
+    ending: list[tuple[str, T]]
+    leads_on: bool = False
+
+
+def paths(term: str, language: str) -> set[tuple[str, bool]]:
+    """A term's ways through the trie, by lemmas and by stems, and whether it ends at each step."""
+    words = list(map(morphology(language).analyse, word_texts(term)))
+    found = set() if words else {("", True)}
+    for keys in {tuple(w.lemma for w in words), tuple(w.stem for w in words)}:
+        steps = accumulate(f" {key}" for key in keys)
+        found.update((path, number == len(keys)) for number, path in enumerate(steps, start=1))
+    return found
+
+
 class Matcher(Generic[T]):
-    """A trie over words, kept as one dict from a path to the terms that end there."""
+    def __init__(self, language: str, step: Callable[[str], Step[T] | None] | None) -> None:
+        """`step` looks a path up; without it, there are no terms."""
+        self._morphology, self._step = morphology(language), step
 
-    def __init__(self, language: str, terms: Iterable[tuple[str, T]]) -> None:
-        self._morphology = morphology(language)
-        self._endings: dict[str, list[tuple[str, T]]] = {}
-        self._beginnings: set[str] = set()
+    @staticmethod
+    def of(language: str, terms: Iterable[tuple[str, T]]) -> "Matcher[T]":
+        trie: dict[str, Step[T]] = {}
         for term in terms:
-            self._add(term)
-
-    def _add(self, term: tuple[str, T]) -> None:
-        words = [self._morphology.analyse(token.text) for token in tokens(term[0])]
-        for keys in {tuple(w.lemma for w in words), tuple(w.stem for w in words)}:
-            path = ""
-            for key in keys:
-                self._beginnings.add(path)
-                path += f" {key}"
-            self._endings.setdefault(path, []).append(term)
-
-    def _keys(self, text: str) -> set[str]:
-        word = self._morphology.analyse(text)
-        bases = map(self._morphology.analyse, (word.lemma, word.folded.removesuffix("s") or "s"))
-        return {word.folded, word.lemma, word.stem, *(base.stem for base in bases)}
+            for path, ends in paths(term[0], language):
+                step = trie.setdefault(path, Step([]))
+                step.ending += [term] * ends
+                step.leads_on |= not ends
+        return Matcher(language, trie.get if trie else None)
 
     def find(self, text: str) -> list[Match[T]]:
         """Every occurrence of every term, overlapping ones too."""
-        if not self._endings:
+        if not self._step:
             return []
         found = tokens(text)
         matches: list[Match[T]] = []
@@ -66,20 +77,20 @@ class Matcher(Generic[T]):
         return matches
 
     def _starting_with(self, first: Token, rest: list[Token]) -> Iterator[Match[T]]:
-        paths = [""]
+        open_paths = [""]
         run: list[Token] = []
         for token in (first, *rest):
             run.append(token)
-            keys = sorted(self._keys(token.text))
-            paths = [f"{path} {key}" for path in paths for key in keys]
-            candidates = {id(term): term for p in paths for term in self._endings.get(p, ())}
-            for text, value in candidates.values():
+            keys = _keys(token.text, self._morphology)
+            reached = (f"{path} {key}" for path in open_paths for key in keys)
+            steps = {path: step for path in reached if self._step and (step := self._step(path))}
+            for text, value in dict.fromkeys(t for step in steps.values() for t in step.ending):
                 pairs = list(zip(run, tokens(text), strict=True))
                 if all(self._agrees(seen.text, own.text, len(run) > 1) for seen, own in pairs):
                     is_exact = all(fold(seen.text) == fold(own.text) for seen, own in pairs)
                     yield Match(Span(first.span.start, token.span.end), value, is_exact)
-            paths = [path for path in paths if path in self._beginnings]
-            if not paths:
+            open_paths = [path for path, step in steps.items() if step.leads_on]
+            if not open_paths:
                 return
 
     def _agrees(self, seen: str, own: str, in_phrase: bool) -> bool:
@@ -93,6 +104,13 @@ class Matcher(Generic[T]):
         return any(
             self._morphology.is_form_of(analyse(r), analyse(own), in_phrase) for r in readings
         )
+
+
+@lru_cache(maxsize=1 << 16)
+def _keys(text: str, language: Morphology) -> list[str]:
+    word = language.analyse(text)
+    bases = map(language.analyse, (word.lemma, word.folded.removesuffix("s") or "s"))
+    return sorted({word.folded, word.lemma, word.stem, *(base.stem for base in bases)})
 
 
 def _is_acronym(word: str) -> bool:

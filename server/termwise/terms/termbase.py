@@ -1,6 +1,6 @@
 """The terms of one file, or of one request, for one language pair."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,30 +12,45 @@ from termwise.languages import Pair, match_pair
 from termwise.terms.matcher import Matcher
 
 
-@dataclass(frozen=True)
+class TermReader:
+    """A file's pairs, each once, as a stream."""
+
+    def __init__(self, file: SourceFile, languages: Pair) -> None:
+        self._file, self._languages = file, languages
+        self.skipped = 0
+        self.offered: set[str] = set()
+
+    def __iter__(self) -> Iterator[TermPair]:
+        seen: set[int] = set()
+        offered = self.offered
+        for concept in termbases.read(self._file, self._languages):
+            offered.update(term.language for term in concept.terms)
+            found = list(_pairs(concept, self._languages))
+            self.skipped += not found
+            for pair in found:
+                if (key := hash(pair)) not in seen:
+                    seen.add(key)
+                    yield pair
+        if offered and not seen and not all(match_pair(self._languages, offered)):
+            raise self._file.error(
+                f"no terms from {self._languages.source} to {self._languages.target}; "
+                f"it has {', '.join(sorted(offered))}"
+            )
+
+
+@dataclass(eq=False)
 class Termbase:
     languages: Pair
-    pairs: tuple[TermPair, ...]
+    pairs: Sequence[TermPair]
     """A forbidden pair without a source is forbidden everywhere."""
     skipped: int = 0
     """Entries that lack one of the two languages, and the sentences of a memory."""
 
     @staticmethod
     def read(file: SourceFile, languages: Pair) -> "Termbase":
-        pairs: dict[TermPair, None] = {}
-        offered: set[str] = set()
-        skipped = 0
-        for concept in termbases.read(file, languages):
-            offered.update(term.language for term in concept.terms)
-            found = dict.fromkeys(_pairs(concept, languages))
-            pairs |= found
-            skipped += not found
-        if offered and not pairs and not all(match_pair(languages, offered)):
-            raise file.error(
-                f"no terms from {languages.source} to {languages.target}; "
-                f"it has {', '.join(sorted(offered))}"
-            )
-        return Termbase(languages, tuple(pairs), skipped)
+        reader = TermReader(file, languages)
+        pairs = tuple(reader)
+        return Termbase(languages, pairs, reader.skipped)
 
     @staticmethod
     def of(pairs: Iterable[TermPair], languages: Pair) -> "Termbase":
@@ -53,13 +68,24 @@ class Termbase:
     def sources(self) -> Matcher[int]:
         """Finds source terms, as indexes of `pairs`."""
         terms = ((pair.source, index) for index, pair in enumerate(self.pairs) if pair.source)
-        return Matcher(self.languages.source, terms)
+        return Matcher.of(self.languages.source, terms)
 
     @cached_property
     def banned(self) -> Matcher[str]:
         """Finds the target words that are forbidden whatever the source says."""
-        words = [p.target for p in self.pairs if not p.source and p.status is Status.FORBIDDEN]
-        return Matcher(self.languages.target, ((word, word) for word in words))
+        words = [p.target for p in self._without_source() if p.status is Status.FORBIDDEN]
+        return Matcher.of(self.languages.target, ((word, word) for word in words))
+
+    def _without_source(self) -> list[TermPair]:
+        return [pair for pair in self.pairs if not pair.source]
+
+    def described_hints(self) -> list[TermPair]:
+        """Mined candidates, which come with their evidence."""
+        return [pair for pair in self.pairs if pair.status is Status.HINT and pair.definition]
+
+    def search(self, text: str, limit: int) -> list[TermPair]:
+        """The pairs that have `text` on either side, in whatever case."""
+        return [pair for pair in self.pairs if text.casefold() in pair.searched][:limit]
 
 
 def _pairs(concept: Concept, languages: Pair) -> Iterator[TermPair]:

@@ -8,7 +8,7 @@ from termwise.languages import Pair
 from termwise.memory.memory import Memory
 from termwise.segment import Span
 from termwise.terms.dictionary import Dictionary, find_hints
-from termwise.terms.glossary import FoundTerm, find_terms
+from termwise.terms.glossary import FoundTerm, find_terms, pair_key
 from termwise.terms.senses import likeliest_sense_first
 from termwise.terms.termbase import Termbase
 from termwise.translation.brief import Example, Formality, hints_for
@@ -31,6 +31,10 @@ class Job:
     priority: Priority = Priority.DOCUMENT
     demonstrations: tuple[Example, ...] = ()
     """In place of the built-in ones."""
+    typical: tuple[Example, ...] = ()
+    """Demonstrations from a memory, which go before any other."""
+    discarded: frozenset[tuple[str, str]] = frozenset()
+    """The pairs that the translator has turned down, by `pair_key`."""
 
     def with_own_demonstrations(self) -> "Job":
         """With a dictionary's own hints, from which the model learns how far to trust them."""
@@ -48,6 +52,11 @@ class Job:
         shown = demonstrations(self.languages, False, informal)
         return replace(self, demonstrations=tuple(map(hinted, shown)))
 
+    def _without_discarded(self, term: FoundTerm) -> FoundTerm:
+        return replace(
+            term, pairs=tuple(p for p in term.pairs if pair_key(p) not in self.discarded)
+        )
+
     def find(self, text: str, inline: Termbase) -> list[FoundTerm]:
         """The terms in a text, and dictionary hints for the words between them."""
         terms = [
@@ -56,4 +65,7 @@ class Job:
         ]
         taken = [span for term in terms for span in term.spans]
         hints = find_hints(text, [*self.mined, *self.dictionaries], self.frequent_words, taken)
-        return sorted([*terms, *hints], key=lambda term: term.spans[0])
+        found = [*terms, *hints]
+        if self.discarded:
+            found = [kept for term in found if (kept := self._without_discarded(term)).pairs]
+        return sorted(found, key=lambda term: term.spans[0])

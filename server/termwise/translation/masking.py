@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from termwise.engines.guard import CONTROL
+from termwise.formats.tagged import short_tag
 from termwise.segment import Code, Kind, Part, Segment
 
 _TAG = regex.compile(r"<\s*(/?)\s*([gx])\s*(\d{1,4})\s*/?\s*>")
@@ -78,8 +79,7 @@ class Masked:
 
 
 def _tag(kind: Kind, number: int) -> Code:
-    markup = {Kind.OPEN: f"<g{number}>", Kind.CLOSE: f"</g{number}>"}.get(kind, f"<x{number}/>")
-    return Code(kind, number, markup)
+    return Code(kind, number, short_tag(kind, number))
 
 
 def parse_answer(answer: str) -> Segment:

@@ -11,6 +11,7 @@ from termwise.checks.review import Review, review
 from termwise.concept import Status, TermPair
 from termwise.engines.base import Generator
 from termwise.engines.guard import defuse
+from termwise.formats import tagged
 from termwise.memory.reuse import exact_matches
 from termwise.segment import Segment
 from termwise.terms.glossary import FoundTerm
@@ -22,7 +23,7 @@ from termwise.translation.drafting import Drafter
 from termwise.translation.job import Job
 from termwise.translation.masking import Masked
 from termwise.translation.pieces import halves, join, pieces, sentences
-from termwise.translation.recall import similar_examples
+from termwise.translation.recall import with_memories
 from termwise.translation.result import Origin, Translation, used_term
 from termwise.translation.term_repair import repair_terms
 from termwise.words import NUMBER
@@ -77,6 +78,15 @@ async def translate(
         tuple(used_term(use, source, done.target, done.repaired) for use in done.review.uses),
         Origin(run.origin),
     )
+
+
+def check(job: Job, source: str, target: str, terms: Sequence[TermPair] = ()) -> Translation:
+    """Anyone's translation, judged as our own are. Both texts have XML-like tags."""
+    parsed, inline = tagged.parse(source), Termbase.of(terms, job.languages)
+    translated, found = tagged.parse_translation(target, parsed), job.find(parsed.flat, inline)
+    checked = review(parsed, translated, job.languages, found, [inline, *job.termbases])
+    uses = tuple(used_term(use, parsed, translated, ()) for use in checked.uses)
+    return Translation(source, target, tuple(checked.findings), uses, Origin("file"))
 
 
 class _Run:
@@ -159,7 +169,7 @@ class _Run:
         if other_prompt:  # decoding is greedy, so only another prompt gives another answer
             brief = replace(brief, hints=(), has_tags=has_tags or not hints, before="", after="")
         else:
-            brief = replace(brief, similar=similar_examples(self._job, shown.flat, terms))
+            brief = with_memories(brief, self._job, shown.flat, terms)
         drafter = Drafter(self._generator, self._job, shown, terms, brief)
         draft = first = await drafter.draft()
         if self._job.repairs and draft.answer and not draft.review.has(FindingId.UNTRANSLATED):

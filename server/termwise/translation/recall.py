@@ -1,31 +1,48 @@
 """What the memories contribute to a prompt. Where one contradicts the termbase, it loses."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from termwise.checks.terms import find_banned, find_uses
+from termwise.concept import Status
 from termwise.engines.guard import defuse
 from termwise.memory import similar
 from termwise.memory.memory import plain
 from termwise.store.units import Unit
 from termwise.terms.glossary import FoundTerm, find_terms
 from termwise.terms.termbase import Termbase
-from termwise.translation.brief import Example
+from termwise.translation.brief import Brief, Example
 from termwise.translation.job import Job
 
 
-def similar_examples(job: Job, text: str, terms: Sequence[FoundTerm]) -> tuple[Example, ...]:
-    """The closest last, next to the text itself."""
+def with_memories(brief: Brief, job: Job, text: str, terms: Sequence[FoundTerm]) -> Brief:
+    """The closest unit goes last, next to the text itself."""
     if not job.memories:
-        return ()
-    demanded = Termbase(job.languages, tuple(pair for term in terms for pair in term.pairs))
+        return brief
+    pairs = (pair for term in terms if term.status is not Status.HINT for pair in term.pairs)
+    demanded = Termbase(job.languages, tuple(pairs))
 
-    def obeys_termbase(unit: Unit) -> bool:
-        target = plain(unit.target)
-        uses = find_uses(find_terms(plain(unit.source), [demanded]), target, job.languages.target)
+    def obeys_termbase(source: str, target: str) -> bool:
+        uses = find_uses(find_terms(source, [demanded]), target, job.languages.target)
         is_wrong = any(use.is_missing or use.forbidden for use in uses)
         return not is_wrong and not find_banned(job.termbases, target, uses)
 
-    return tuple(
+    def is_usable(unit: Unit) -> bool:
+        return obeys_termbase(plain(unit.source), plain(unit.target))
+
+    examples = tuple(
         Example(defuse(plain(unit.source)), defuse(plain(unit.target)), job.languages.target)
-        for _, unit in reversed(similar.choose(job.memories, text, obeys_termbase))
+        for _, unit in reversed(similar.choose(job.memories, text, is_usable))
+    )
+    # The built-in demonstrations know how to address the reader; the memory's may do otherwise.
+    typical = [e for e in job.typical if not job.formality and obeys_termbase(e.source, e.target)]
+    shown = tuple(map(_with_hints_taken, typical) if job.termbases else typical)
+    return replace(brief, similar=examples, demonstrations=shown or brief.demonstrations)
+
+
+def _with_hints_taken(example: Example) -> Example:
+    """Beside a termbase, no example may show that a hint can be ignored."""
+    written = example.target.lower()
+    return replace(
+        example, hints=tuple(h for h in example.hints if h.targets[0].lower() in written)
     )

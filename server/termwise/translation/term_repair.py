@@ -153,7 +153,7 @@ async def _splices(
     if imperative := grammar.as_split_imperative(point.term, tail, language):
         yield point.head + imperative
     is_inflected = fold(term.text) != fold(term.pairs[0].source)
-    matcher = Matcher(language, ((target, target) for target in term.allowed))
+    matcher = Matcher.of(language, ((target, target) for target in term.allowed))
     for opening in grammar.openings(point.term, language, is_inflected):
         if opening != point.term and point.replaced.of(draft.answer).startswith(opening):
             continue  # the model would only write the draft's word again

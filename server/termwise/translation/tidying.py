@@ -9,6 +9,7 @@ from termwise.languages import Pair, primary
 from termwise.translation.masking import blank_tags
 
 _FIRST_WORD = regex.compile(r"^[\W_]*(\p{L}[\w]*)")
+_FULL_STOP = regex.compile(r"(?<=\p{L}{4})[.。]$")
 _ANY_TAG = regex.compile(r"</?[A-Za-z][^<>]*>")
 _CAPITALIZES_NOUNS = {"de", "lb"}
 
@@ -22,7 +23,14 @@ def tidy(answer: str, source: str, languages: Pair, terms: Sequence[str] = ()) -
     lines = (line.strip() for line in answer.splitlines())
     answer = " ".join(filter(None, lines))
     answer = CONTROL.sub(lambda match: match[0] if not blank_tags(match[0]).strip() else "", answer)
-    return _with_source_case(answer.strip(), source, languages, terms)
+    answer = _without_added_stop(answer.strip(), source, languages.source)
+    return _with_source_case(answer, source, languages, terms)
+
+
+def _without_added_stop(answer: str, source: str, language: str) -> str:
+    """A heading or a label has no full stop. One after a short word may be an abbreviation's."""
+    is_open = blank_tags(source).rstrip()[-1:].isalnum() and primary(language) not in ("th", "lo")
+    return _FULL_STOP.sub("", answer) if is_open else answer
 
 
 def upper_first(text: str, language: str) -> str:

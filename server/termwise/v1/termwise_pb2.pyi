@@ -21,11 +21,13 @@ Errors. The status message is one line for the user, and names the cause.
   INVALID_ARGUMENT    a bad language, file or field, or a text past the limit
   NOT_FOUND           an unknown profile or file hash
   UNAUTHENTICATED     a missing or wrong token
-  RESOURCE_EXHAUSTED  a message over 4 MiB
+  PERMISSION_DENIED   the token is limited to other profiles, or may not change them
+  RESOURCE_EXHAUSTED  too many segments are waiting (retry later), or a message over 4 MiB
   UNAVAILABLE         the engine or the store failed, or the server is stopping; retry later
 A flawed translation is not an error: it comes with findings.
 
-Cancelling a call, or passing its deadline, stops its work in the engine.
+Cancelling a call stops its work. If its deadline passes instead, the segments that it had sent
+are finished into the cache, as by Prefetch, so that a retry is answered at once.
 """
 
 from collections import abc as _abc
@@ -181,6 +183,191 @@ class TranslateRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TranslateRequest: _TypeAlias = TranslateRequest  # noqa: Y015
+
+@_typing.final
+class PrefetchRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    ITEMS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def options(self) -> Global___Options: ...
+    @_builtins.property
+    def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Item]:
+        """The most urgent first."""
+
+    def __init__(
+        self,
+        *,
+        options: Global___Options | None = ...,
+        items: _abc.Iterable[Global___Item] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["items", b"items", "options", b"options"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PrefetchRequest: _TypeAlias = PrefetchRequest  # noqa: Y015
+
+@_typing.final
+class PrefetchResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PrefetchResponse: _TypeAlias = PrefetchResponse  # noqa: Y015
+
+@_typing.final
+class DocumentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    RETRANSLATE_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its ending tells the format."""
+    retranslate: _builtins.bool
+    """Replace the translations that a bilingual file has. Locked units stay even so."""
+    data: _builtins.bytes
+    """The next piece of the content; 1 MiB is a good size. A document may have 1 GiB."""
+    @_builtins.property
+    def options(self) -> Global___Options:
+        """These three count in the first message only. Languages that are left out are the file's,
+        or else the profile's.
+        """
+
+    def __init__(
+        self,
+        *,
+        options: Global___Options | None = ...,
+        name: _builtins.str = ...,
+        retranslate: _builtins.bool = ...,
+        data: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "name", b"name", "options", b"options", "retranslate", b"retranslate"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DocumentRequest: _TypeAlias = DocumentRequest  # noqa: Y015
+
+@_typing.final
+class DocumentEvent(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    SEGMENT_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    data: _builtins.bytes
+    @_builtins.property
+    def progress(self) -> Global___Progress: ...
+    @_builtins.property
+    def segment(self) -> Global___DocumentSegment: ...
+    @_builtins.property
+    def summary(self) -> Global___DocumentSummary: ...
+    def __init__(
+        self,
+        *,
+        progress: Global___Progress | None = ...,
+        segment: Global___DocumentSegment | None = ...,
+        data: _builtins.bytes = ...,
+        summary: Global___DocumentSummary | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "event", b"event", "progress", b"progress", "segment", b"segment", "summary", b"summary"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "event", b"event", "progress", b"progress", "segment", b"segment", "summary", b"summary"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["progress", "segment", "data", "summary"]  # noqa: Y015
+    _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
+
+Global___DocumentEvent: _TypeAlias = DocumentEvent  # noqa: Y015
+
+@_typing.final
+class Progress(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DONE_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    SOURCE_LANGUAGE_FIELD_NUMBER: _builtins.int
+    TARGET_LANGUAGE_FIELD_NUMBER: _builtins.int
+    done: _builtins.int
+    """Distinct segments. The total grows if some are redone to keep a term consistent."""
+    total: _builtins.int
+    source_language: _builtins.str
+    target_language: _builtins.str
+    def __init__(
+        self,
+        *,
+        done: _builtins.int = ...,
+        total: _builtins.int = ...,
+        source_language: _builtins.str = ...,
+        target_language: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "source_language", b"source_language", "target_language", b"target_language", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Progress: _TypeAlias = Progress  # noqa: Y015
+
+@_typing.final
+class DocumentSegment(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    TRANSLATION_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """The unit's id or line, in the formats that have one."""
+    @_builtins.property
+    def translation(self) -> Global___Translation:
+        """The file's own codes appear as <g1>, </g1> and <x2/>."""
+
+    def __init__(
+        self,
+        *,
+        label: _builtins.str = ...,
+        translation: Global___Translation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["translation", b"translation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "translation", b"translation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DocumentSegment: _TypeAlias = DocumentSegment  # noqa: Y015
+
+@_typing.final
+class DocumentSummary(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEPT_FIELD_NUMBER: _builtins.int
+    kept: _builtins.int
+    """Segments that were left alone: translated already, or locked."""
+    def __init__(
+        self,
+        *,
+        kept: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kept", b"kept"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DocumentSummary: _TypeAlias = DocumentSummary  # noqa: Y015
 
 @_typing.final
 class Item(_message.Message):
@@ -435,7 +622,8 @@ class Finding(_message.Message):
     MESSAGE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Stable, but new ones may be added: no-translation, term-missing, term-forbidden,
-    keep-changed, tags, numbers, placeholders, urls, untranslated, omission, repetition, chatter.
+    keep-changed, tags, numbers, placeholders, urls, untranslated, omission, repetition, chatter;
+    in documents also too-long and term-inconsistent.
     """
     message: _builtins.str
     """For people, in English."""
@@ -608,6 +796,7 @@ class Files(_message.Message):
     TERMBASES_FIELD_NUMBER: _builtins.int
     DICTIONARIES_FIELD_NUMBER: _builtins.int
     MEMORIES_FIELD_NUMBER: _builtins.int
+    DRAFTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def termbases(self) -> _containers.RepeatedCompositeFieldContainer[Global___File]:
         """Their terms are enforced."""
@@ -622,16 +811,21 @@ class Files(_message.Message):
         server has worked those out in the background.
         """
 
+    @_builtins.property
+    def drafts(self) -> _containers.RepeatedCompositeFieldContainer[Global___File]:
+        """Memories in which no unit counts as confirmed, such as machine output: examples only."""
+
     def __init__(
         self,
         *,
         termbases: _abc.Iterable[Global___File] | None = ...,
         dictionaries: _abc.Iterable[Global___File] | None = ...,
         memories: _abc.Iterable[Global___File] | None = ...,
+        drafts: _abc.Iterable[Global___File] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dictionaries", b"dictionaries", "memories", b"memories", "termbases", b"termbases"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dictionaries", b"dictionaries", "drafts", b"drafts", "memories", b"memories", "termbases", b"termbases"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

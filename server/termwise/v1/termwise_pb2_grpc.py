@@ -44,6 +44,16 @@ class TermwiseStub:
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.TranslateRequest.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.Translation.FromString,
                 _registered_method=True)
+        self.Prefetch = channel.unary_unary(
+                '/termwise.v1.Termwise/Prefetch',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.PrefetchRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.PrefetchResponse.FromString,
+                _registered_method=True)
+        self.TranslateDocument = channel.stream_stream(
+                '/termwise.v1.Termwise/TranslateDocument',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.DocumentEvent.FromString,
+                _registered_method=True)
         self.HasFile = channel.unary_unary(
                 '/termwise.v1.Termwise/HasFile',
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.HasFileRequest.SerializeToString,
@@ -115,6 +125,23 @@ class TermwiseServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Prefetch(self, request, context):
+        """Has segments translated into the cache, after interactive ones and before documents, and
+        returns at once. A request for one of them joins that work. Only the newest 256 are kept.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def TranslateDocument(self, request_iterator, context):
+        """Translates a whole file. Send it, close the sending side, and read the events: progress, then
+        each segment, then the translated file in pieces, then a summary. The server keeps neither
+        file; after an interruption, the same call finds the finished segments in the cache.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def HasFile(self, request, context):
         """Tells whether the server has a file, so that an upload can be skipped.
         """
@@ -153,7 +180,8 @@ class TermwiseServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SaveProfile(self, request, context):
-        """Creates a profile, or replaces the one of that name.
+        """Creates a profile, or replaces the one of that name. Its confirmed segments and the terms
+        added on the web page stay; files that no profile names any longer are deleted.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -197,6 +225,16 @@ def add_TermwiseServicer_to_server(servicer, server):
                     servicer.TranslateStream,
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.TranslateRequest.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.Translation.SerializeToString,
+            ),
+            'Prefetch': grpc.unary_unary_rpc_method_handler(
+                    servicer.Prefetch,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.PrefetchRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.PrefetchResponse.SerializeToString,
+            ),
+            'TranslateDocument': grpc.stream_stream_rpc_method_handler(
+                    servicer.TranslateDocument,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.DocumentEvent.SerializeToString,
             ),
             'HasFile': grpc.unary_unary_rpc_method_handler(
                     servicer.HasFile,
@@ -303,6 +341,60 @@ class Termwise:
             '/termwise.v1.Termwise/TranslateStream',
             termwise_dot_v1_dot_termwise__pb2.TranslateRequest.SerializeToString,
             termwise_dot_v1_dot_termwise__pb2.Translation.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Prefetch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/Prefetch',
+            termwise_dot_v1_dot_termwise__pb2.PrefetchRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.PrefetchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TranslateDocument(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/termwise.v1.Termwise/TranslateDocument',
+            termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.DocumentEvent.FromString,
             options,
             channel_credentials,
             insecure,

@@ -21,11 +21,13 @@ Errors. The status message is one line for the user, and names the cause.
   INVALID_ARGUMENT    a bad language, file or field, or a text past the limit
   NOT_FOUND           an unknown profile or file hash
   UNAUTHENTICATED     a missing or wrong token
-  RESOURCE_EXHAUSTED  a message over 4 MiB
+  PERMISSION_DENIED   the token is limited to other profiles, or may not change them
+  RESOURCE_EXHAUSTED  too many segments are waiting (retry later), or a message over 4 MiB
   UNAVAILABLE         the engine or the store failed, or the server is stopping; retry later
 A flawed translation is not an error: it comes with findings.
 
-Cancelling a call, or passing its deadline, stops its work in the engine.
+Cancelling a call stops its work. If its deadline passes instead, the segments that it had sent
+are finished into the cache, as by Prefetch, so that a retry is answered at once.
 """
 
 from collections import abc as _abc
@@ -63,6 +65,15 @@ class TermwiseStub:
     without waiting for answers: segments that are in the server together are batched, which is
     several times faster. An error ends the stream after the answers before it.
     """
+    Prefetch: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.PrefetchRequest, _termwise_pb2.PrefetchResponse]
+    """Has segments translated into the cache, after interactive ones and before documents, and
+    returns at once. A request for one of them joins that work. Only the newest 256 are kept.
+    """
+    TranslateDocument: _grpc.StreamStreamMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.DocumentEvent]
+    """Translates a whole file. Send it, close the sending side, and read the events: progress, then
+    each segment, then the translated file in pieces, then a summary. The server keeps neither
+    file; after an interruption, the same call finds the finished segments in the cache.
+    """
     HasFile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.HasFileRequest, _termwise_pb2.HasFileResponse]
     """Tells whether the server has a file, so that an upload can be skipped."""
     Upload: _grpc.StreamUnaryMultiCallable[_termwise_pb2.UploadRequest, _termwise_pb2.File]
@@ -78,7 +89,9 @@ class TermwiseStub:
     ExportMemory: _grpc.UnaryStreamMultiCallable[_termwise_pb2.Options, _termwise_pb2.FilePiece]
     """The segments confirmed into a profile, for one language pair, as the pieces of a TMX 1.4b file."""
     SaveProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.Profile, _termwise_pb2.Profile]
-    """Creates a profile, or replaces the one of that name."""
+    """Creates a profile, or replaces the one of that name. Its confirmed segments and the terms
+    added on the web page stay; files that no profile names any longer are deleted.
+    """
     GetProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.Profile]
     ListProfiles: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]
     DeleteProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]
@@ -96,6 +109,15 @@ class TermwiseAsyncStub(TermwiseStub):
     without waiting for answers: segments that are in the server together are batched, which is
     several times faster. An error ends the stream after the answers before it.
     """
+    Prefetch: _aio.UnaryUnaryMultiCallable[_termwise_pb2.PrefetchRequest, _termwise_pb2.PrefetchResponse]  # type: ignore[assignment]
+    """Has segments translated into the cache, after interactive ones and before documents, and
+    returns at once. A request for one of them joins that work. Only the newest 256 are kept.
+    """
+    TranslateDocument: _aio.StreamStreamMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.DocumentEvent]  # type: ignore[assignment]
+    """Translates a whole file. Send it, close the sending side, and read the events: progress, then
+    each segment, then the translated file in pieces, then a summary. The server keeps neither
+    file; after an interruption, the same call finds the finished segments in the cache.
+    """
     HasFile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.HasFileRequest, _termwise_pb2.HasFileResponse]  # type: ignore[assignment]
     """Tells whether the server has a file, so that an upload can be skipped."""
     Upload: _aio.StreamUnaryMultiCallable[_termwise_pb2.UploadRequest, _termwise_pb2.File]  # type: ignore[assignment]
@@ -111,7 +133,9 @@ class TermwiseAsyncStub(TermwiseStub):
     ExportMemory: _aio.UnaryStreamMultiCallable[_termwise_pb2.Options, _termwise_pb2.FilePiece]  # type: ignore[assignment]
     """The segments confirmed into a profile, for one language pair, as the pieces of a TMX 1.4b file."""
     SaveProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.Profile, _termwise_pb2.Profile]  # type: ignore[assignment]
-    """Creates a profile, or replaces the one of that name."""
+    """Creates a profile, or replaces the one of that name. Its confirmed segments and the terms
+    added on the web page stay; files that no profile names any longer are deleted.
+    """
     GetProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.Profile]  # type: ignore[assignment]
     ListProfiles: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]  # type: ignore[assignment]
     DeleteProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]  # type: ignore[assignment]
@@ -137,6 +161,27 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         """Translates many segments, one answer for each request, in the requests' order. Send ahead
         without waiting for answers: segments that are in the server together are batched, which is
         several times faster. An error ends the stream after the answers before it.
+        """
+
+    @_abc_1.abstractmethod
+    def Prefetch(
+        self,
+        request: _termwise_pb2.PrefetchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.PrefetchResponse, _abc.Awaitable[_termwise_pb2.PrefetchResponse]]:
+        """Has segments translated into the cache, after interactive ones and before documents, and
+        returns at once. A request for one of them joins that work. Only the newest 256 are kept.
+        """
+
+    @_abc_1.abstractmethod
+    def TranslateDocument(
+        self,
+        request_iterator: _MaybeAsyncIterator[_termwise_pb2.DocumentRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_termwise_pb2.DocumentEvent], _abc.AsyncIterator[_termwise_pb2.DocumentEvent]]:
+        """Translates a whole file. Send it, close the sending side, and read the events: progress, then
+        each segment, then the translated file in pieces, then a summary. The server keeps neither
+        file; after an interruption, the same call finds the finished segments in the cache.
         """
 
     @_abc_1.abstractmethod
@@ -189,7 +234,9 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         request: _termwise_pb2.Profile,
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.Profile, _abc.Awaitable[_termwise_pb2.Profile]]:
-        """Creates a profile, or replaces the one of that name."""
+        """Creates a profile, or replaces the one of that name. Its confirmed segments and the terms
+        added on the web page stay; files that no profile names any longer are deleted.
+        """
 
     @_abc_1.abstractmethod
     def GetProfile(

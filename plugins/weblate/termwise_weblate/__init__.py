@@ -1,0 +1,1 @@
+"""Termwise in Weblate. Name `termwise_weblate.machinery.Termwise` in WEBLATE_MACHINERY."""

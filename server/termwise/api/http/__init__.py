@@ -1,0 +1,1 @@
+"""The HTTP server, and the dialects of other translation services."""

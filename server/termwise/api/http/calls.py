@@ -1,0 +1,188 @@
+"""What the dialects share: reading a request, picking its profile, and reporting errors."""
+
+import json
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from termwise.api.access import Access, Caller
+from termwise.api.failures import described
+from termwise.engines.base import Priority
+from termwise.errors import InputError
+from termwise.service.requests import Options
+from termwise.service.service import Service
+
+LARGEST_BODY = 16 << 20
+
+
+@dataclass(eq=False)
+class Site:
+    service: Service
+    access: Access
+    grpc_address: str
+
+
+class TooLargeError(InputError):
+    """HTTP 413."""
+
+
+class Fields:
+    """A request's query, form or JSON object, with their types checked."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
+
+    def texts(self, name: str) -> list[str]:
+        value = self.values.get(name)
+        listed = [] if value is None else value if isinstance(value, list) else [value]
+        if not all(isinstance(text, str) for text in listed):
+            raise InputError(f"{name} must be text")
+        return listed
+
+    def text(self, name: str) -> str:
+        return "".join(self.texts(name)[:1])
+
+    def required(self, name: str) -> str:
+        if not (text := self.text(name)).strip():
+            raise InputError(f"{name} is missing")
+        return text
+
+    def objects(self, name: str) -> list["Fields"]:
+        listed = self.values.get(name) or []
+        if not isinstance(listed, list) or not all(isinstance(one, dict) for one in listed):
+            raise InputError(f"{name} must be a list of objects")
+        return list(map(Fields, listed))
+
+
+@dataclass
+class Call:
+    site: Site
+    request: Request
+
+    @property
+    def service(self) -> Service:
+        return self.site.service
+
+    async def body(self, limit: int = LARGEST_BODY) -> bytes:
+        data, stated = bytearray(), int(self.request.headers.get("content-length", 0))
+        if stated <= limit:
+            async for chunk in self.request.stream():
+                data += chunk
+                if len(data) > limit:
+                    break
+        if max(stated, len(data)) > limit:
+            raise TooLargeError(f"the request is larger than the limit of {limit >> 20} MiB")
+        return bytes(data)
+
+    def query(self) -> Fields:
+        return Fields(_grouped(self.request.scope["query_string"]))
+
+    async def json(self) -> Any:
+        return _json(await self.body())
+
+    async def fields(self) -> Fields:
+        data, kind = await self.body(), self.request.headers.get("content-type", "")
+        if kind.startswith("multipart/"):
+            own = await self._multipart(data)
+        elif data and "json" in kind:
+            if not isinstance(own := _json(data), dict):
+                raise InputError("the body is not a JSON object")
+        else:
+            own = _grouped(data)
+        return Fields(self.query().values | own)
+
+    async def _multipart(self, data: bytes) -> dict[str, Any]:
+        async def receive() -> dict[str, Any]:
+            return {"type": "http.request", "body": data}
+
+        try:
+            form = await Request(self.request.scope, receive).form(max_files=0)
+        except (HTTPException, ValueError):
+            raise InputError("the form cannot be read") from None
+        return _unwrapped({name: form.getlist(name) for name in form})
+
+    def bearer(self) -> Caller:
+        token = self.request.headers.get("authorization", "").removeprefix("Bearer ")
+        return self.site.access.caller(token)
+
+    def options_for_key(self, key: str) -> Options:
+        """An API key is TOKEN, @PROFILE or TOKEN@PROFILE. Without tokens, a bare name does too."""
+        token, _, profile = key.partition("@")
+        if not self.site.access.demands_token and self.service.store.has_profile(key):
+            profile = key
+        return self.options(self.site.access.caller(token), profile)
+
+    def options(self, caller: Caller, profile: str) -> Options:
+        options = Options(profile=caller.profile(profile), priority=Priority.INTERACTIVE)
+        self.service.jobs.resolved(options)
+        return options
+
+
+def _json(data: bytes) -> Any:
+    try:
+        value = json.loads(data)
+        json.dumps(value, ensure_ascii=False).encode()  # JSON can spell half a character
+    except (ValueError, RecursionError):
+        raise InputError("the body is not valid JSON") from None
+    return value
+
+
+def _grouped(encoded: bytes) -> dict[str, Any]:
+    values = defaultdict(list)
+    try:
+        for name, value in parse_qsl(encoded.decode(), keep_blank_values=True, errors="strict"):
+            values[name].append(value)
+    except ValueError:
+        raise InputError("the request's text is not UTF-8") from None
+    return _unwrapped(values)
+
+
+def _unwrapped(values: dict[str, list[Any]]) -> dict[str, Any]:
+    return {name: own[0] if len(own) == 1 else own for name, own in values.items()}
+
+
+Handler = Callable[[Call], Awaitable[Any]]
+
+
+@dataclass
+class Dialect:
+    """A handler returns a response, or what JSON is made of."""
+
+    error_field: str
+    statuses: dict[int, int] = field(default_factory=dict)
+    """Where the dialect answers with another status than is usual."""
+    _handlers: list[tuple[str, str, Handler]] = field(default_factory=list)
+
+    def route(self, methods: str, *paths: str) -> Callable[[Handler], Handler]:
+        def register(handler: Handler) -> Handler:
+            self._handlers += [(methods, path, handler) for path in paths]
+            return handler
+
+        return register
+
+    def routes(self, site: Site) -> list[Route]:
+        return [
+            Route(path, partial(self._answer, site, handler), methods=methods.split())
+            for methods, path, handler in self._handlers
+        ]
+
+    async def _answer(self, site: Site, handler: Handler, request: Request) -> Response:
+        """A handler outlives its client, so work that was timed out on ends in the cache."""
+        try:
+            answer = await handler(Call(site, request))
+            return answer if isinstance(answer, Response) else JSONResponse(answer)
+        except ClientDisconnect:
+            return Response(status_code=400)
+        except Exception as error:
+            _, status, message = described(error)
+            status = 413 if isinstance(error, TooLargeError) else self.statuses.get(status, status)
+            headers = {"Retry-After": "2"} if status == 429 else None
+            return JSONResponse({self.error_field: message}, status, headers)

@@ -1,0 +1,181 @@
+"""DeepL's glossaries, versions 2 and 3. Their entries are admitted terms."""
+
+import csv
+import io
+import uuid
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+from urllib.parse import unquote
+
+from starlette.responses import JSONResponse, Response
+
+from termwise.api.http.calls import Call, Dialect, Fields
+from termwise.concept import TermPair
+from termwise.errors import InputError, NotFoundError
+from termwise.languages import Pair, match_pair
+from termwise.service import limits
+from termwise.service.requests import Options
+from termwise.service.service import Service
+from termwise.store.glossaries import Glossary
+from termwise.terms.termbase import Termbase
+
+STATUSES = {401: 403}
+dialect = Dialect("message", STATUSES)
+
+_ALL = ("/v2/glossaries", "/v3/glossaries")
+_ONE = ("/v2/glossaries/{id}", "/v3/glossaries/{id}")
+
+
+def keyed_options(call: Call, fields: Fields) -> Options:
+    header = call.request.headers.get("authorization", "").partition(" ")[2]
+    return call.options_for_key(unquote(header) or fields.text("auth_key"))
+
+
+def termbase(service: Service, options: Options, id_: str, pair: Pair) -> Termbase:
+    profile = service.jobs.resolved(options).profile
+    return _termbase(service, profile, id_, pair, service.store.revision())
+
+
+@lru_cache(maxsize=8)
+def _termbase(service: Service, profile: str, id_: str, pair: Pair, _revision: object) -> Termbase:
+    glossary = service.store.glossaries.get(profile, id_)
+    for own, entries in glossary.entries.items():
+        if match_pair(pair, own) == own:
+            return Termbase.of((TermPair(*entry) for entry in entries.items()), pair)
+    raise InputError(f"the glossary has no entries from {pair.source} to {pair.target}")
+
+
+class _Asked:
+    """A request, with the glossaries that its key opens."""
+
+    def __init__(self, call: Call, fields: Fields) -> None:
+        self.fields, self._call, self.store = fields, call, call.service.store.glossaries
+        self.profile = call.service.jobs.resolved(keyed_options(call, fields)).profile
+        self.is_v2 = call.request.url.path.startswith("/v2")
+
+    @staticmethod
+    async def of(call: Call) -> "_Asked":
+        return _Asked(call, await call.fields())
+
+    def glossary(self) -> Glossary:
+        return self.store.get(self.profile, self._call.request.path_params["id"])
+
+    def named_pair(self, glossary: Glossary) -> Pair:
+        if (pair := _pair(self.fields)) not in glossary.entries:
+            raise NotFoundError("the glossary has no dictionary for these languages")
+        return pair
+
+    def described(self, glossary: Glossary) -> dict[str, Any]:
+        dictionaries = [_described(pair, entries) for pair, entries in glossary.entries.items()]
+        own = {"glossary_id": glossary.id, "name": glossary.name, "creation_time": glossary.created}
+        if self.is_v2:
+            return own | {"ready": True} | (dictionaries[0] if dictionaries else {})
+        return own | {"dictionaries": dictionaries}
+
+
+def _pair(fields: Fields) -> Pair:
+    return Pair.parse(fields.required("source_lang"), fields.required("target_lang"))
+
+
+def _described(pair: Pair, entries: dict[str, str]) -> dict[str, Any]:
+    return {"source_lang": pair.source, "target_lang": pair.target, "entry_count": len(entries)}
+
+
+def _entries(fields: Fields) -> dict[str, str]:
+    text = fields.required("entries").removeprefix("\ufeff")
+    rows = [line.split("\t") for line in text.splitlines()]
+    if fields.text("entries_format") == "csv":
+        try:
+            rows = list(csv.reader(io.StringIO(text, newline="")))
+        except csv.Error:
+            raise InputError("the entries are not valid CSV") from None
+    entries = {}
+    for number, row in enumerate(rows, start=1):
+        terms = [" ".join(cell.split()) for cell in row[:2]]
+        if any(terms) and (len(terms) < 2 or not all(terms)):
+            raise InputError(f"entry {number} needs a source and a target")
+        if any(terms):
+            limits.check_length("a term", max(terms, key=len), limits.LONGEST_TERM)
+            entries[terms[0]] = terms[1]
+    return entries
+
+
+def _tsv(entries: dict[str, str]) -> str:
+    return "\n".join(f"{source}\t{target}" for source, target in entries.items())
+
+
+@dialect.route("POST", *_ALL)
+async def create(call: Call) -> Response:
+    asked = await _Asked.of(call)
+    dictionaries = [asked.fields] if asked.is_v2 else asked.fields.objects("dictionaries")
+    if not dictionaries:
+        raise InputError("dictionaries is missing")
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    entries = {_pair(dictionary): _entries(dictionary) for dictionary in dictionaries}
+    glossary = Glossary(str(uuid.uuid4()), asked.fields.required("name"), now, entries)
+    asked.store.save(asked.profile, glossary)
+    return JSONResponse(asked.described(glossary), 201)
+
+
+@dialect.route("GET", *_ALL)
+async def list_all(call: Call) -> dict[str, Any]:
+    asked = await _Asked.of(call)
+    shown = [g for g in asked.store.all(asked.profile) if len(g.entries) == 1 or not asked.is_v2]
+    return {"glossaries": list(map(asked.described, shown))}
+
+
+@dialect.route("GET", *_ONE)
+async def get(call: Call) -> dict[str, Any]:
+    asked = await _Asked.of(call)
+    return asked.described(asked.glossary())
+
+
+@dialect.route("DELETE", *_ONE)
+async def delete(call: Call) -> Response:
+    asked = await _Asked.of(call)
+    asked.store.delete(asked.profile, asked.glossary().id)
+    return Response(status_code=204)
+
+
+@dialect.route("GET", "/v2/glossaries/{id}/entries")
+async def entries_v2(call: Call) -> Response:
+    first = next(iter((await _Asked.of(call)).glossary().entries.values()), {})
+    return Response(_tsv(first), media_type="text/tab-separated-values")
+
+
+@dialect.route("GET", "/v3/glossaries/{id}/entries")
+async def entries_v3(call: Call) -> dict[str, Any]:
+    asked = await _Asked.of(call)
+    entries = (glossary := asked.glossary()).entries[pair := asked.named_pair(glossary)]
+    written = {"entries": _tsv(entries), "entries_format": "tsv"}
+    return {"dictionaries": [_described(pair, entries) | written]}
+
+
+@dialect.route("PATCH", "/v3/glossaries/{id}")
+async def update(call: Call) -> dict[str, Any]:
+    asked = await _Asked.of(call)
+    glossary = asked.glossary()
+    glossary.name = asked.fields.text("name") or glossary.name
+    for dictionary in asked.fields.objects("dictionaries"):
+        glossary.entries.setdefault(_pair(dictionary), {}).update(_entries(dictionary))
+    asked.store.save(asked.profile, glossary)
+    return asked.described(glossary)
+
+
+@dialect.route("PUT", "/v3/glossaries/{id}/dictionaries")
+async def replace_dictionary(call: Call) -> dict[str, Any]:
+    asked = await _Asked.of(call)
+    glossary, pair = asked.glossary(), _pair(asked.fields)
+    glossary.entries[pair] = _entries(asked.fields)
+    asked.store.save(asked.profile, glossary)
+    return _described(pair, glossary.entries[pair])
+
+
+@dialect.route("DELETE", "/v3/glossaries/{id}/dictionaries")
+async def delete_dictionary(call: Call) -> Response:
+    asked = await _Asked.of(call)
+    glossary = asked.glossary()
+    del glossary.entries[asked.named_pair(glossary)]
+    asked.store.save(asked.profile, glossary)
+    return Response(status_code=204)

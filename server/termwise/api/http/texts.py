@@ -1,0 +1,77 @@
+"""Texts as DeepL's and LibreTranslate's clients send them: paragraphs, perhaps with markup."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from termwise import languages
+from termwise.engines import catalogue
+from termwise.errors import InputError
+from termwise.formats.documents import html, text
+from termwise.formats.documents.splice import Text
+from termwise.languages import Pair
+from termwise.service import documents, limits
+from termwise.service.detection import detect
+from termwise.service.requests import Options
+from termwise.service.service import Service
+
+_MOST_TEXTS = 500
+_MOST_CHARACTERS = 200_000
+
+
+def offered_languages() -> list[str]:
+    """The default model's. Any other tag is accepted too, since a model may know more."""
+    return list(catalogue.with_role("cpu").languages)
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    source_language: str
+    confidence: float
+    findings: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Texts:
+    service: Service
+    options: Options
+    markup: str = ""
+    """html, xml, or nothing."""
+    ignored: frozenset[str] = frozenset()
+    context: str = ""
+
+    async def translate(self, texts: Sequence[str]) -> list[Answer]:
+        if len(texts) > _MOST_TEXTS:
+            raise InputError(f"{len(texts):,} texts in one request; the limit is {_MOST_TEXTS}")
+        limits.check_length("the request", "".join(texts), _MOST_CHARACTERS)
+        self.service.check_room(self.options.priority)
+        answers = await asyncio.gather(*map(self._translate, texts), return_exceptions=True)
+        for answer in answers:
+            if isinstance(answer, BaseException):
+                raise answer
+        return [answer for answer in answers if isinstance(answer, Answer)]
+
+    async def _translate(self, written: str) -> Answer:
+        target = languages.parse(self.options.target_language)
+        if self.options.source_language:
+            source, confidence = languages.parse(self.options.source_language), 1.0
+        else:
+            usual = self.service.jobs.resolved(self.options).source_language
+            prose = html.MARKUP.sub(" ", written) if self.markup else written
+            source, confidence = await asyncio.to_thread(detect, prose, usual, target)
+            if languages.primary(source) == languages.primary(target):
+                source = target
+        if source == target:
+            return Answer(written, source, confidence, [])
+        pair, file = Pair(source, target), Text(written)
+        if self.markup:
+            reader = html.Markup(file, pair, self.markup == "html", self.ignored)
+            content = file.content(pair, reader.pieces(written))
+        else:
+            content = text.parse(file, pair)
+        content.slots = [replace(slot, context=self.context) for slot in content.slots]
+        done = await documents.translate_content(self.service, self.options, content)
+        findings = [asdict(f) for row in done.rows for f in row.translation.findings]
+        return Answer(done.data.decode(), source, confidence, findings)

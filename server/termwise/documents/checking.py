@@ -1,0 +1,55 @@
+"""The checks, on translations that anyone made."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import regex
+
+from termwise.documents.job import too_long
+from termwise.documents.result import Row
+from termwise.formats import memories, tmx
+from termwise.formats.documents import registry
+from termwise.formats.documents.content import ChooseLanguages, Content, Limit, Slot
+from termwise.formats.source import SourceFile
+from termwise.segment import Segment
+from termwise.translation import pipeline
+from termwise.translation.job import Job
+
+_ANNOTATION = regex.compile(r'</?(?:mrk|sm)(?: id="\w+")?>')
+
+
+def read_bilingual(file: SourceFile, choose: ChooseLanguages, source: str, target: str) -> Content:
+    """`source` and `target` are the languages that the user named, if any."""
+    if file.suffix != ".tmx":
+        content = registry.read(file, choose)
+        if not content.is_bilingual:
+            raise file.error("it has one language; check XLIFF, PO, TMX or .jsonl files")
+        return content
+    languages = choose(*tmx.completed_languages(file, source, target))
+    slots = [
+        Slot(Segment.of(unit.source), lambda *_: None, f"unit {number}", Segment.of(unit.target))
+        for number, unit in enumerate(memories.read(file, languages), start=1)
+        if unit
+    ]
+    return Content(languages, slots, bytes, is_bilingual=True)
+
+
+def _comparable(segment: Segment) -> str:
+    """Without annotations, which belong to one side only."""
+    return _ANNOTATION.sub("", segment.markup)
+
+
+def check(content: Content, job: Job) -> Iterator[Row]:
+    """The segments that have a translation and are not locked."""
+    used: Counter[Limit] = Counter()
+    for slot in content.slots:
+        if slot.target is None or slot.is_locked:
+            continue
+        result = pipeline.check(job, _comparable(slot.source), _comparable(slot.target), slot.terms)
+        if slot.limit:
+            used[slot.limit] += slot.limit.measure(slot.target.text)
+            result = replace(
+                result, findings=result.findings + too_long(slot.limit, used[slot.limit])
+            )
+        yield Row(slot.label, result)

@@ -1,0 +1,125 @@
+"""A termbase compiled into SQLite: it opens at once and takes no memory, whatever its size."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import cache, cached_property, lru_cache
+from importlib import metadata
+from pathlib import Path
+from typing import overload
+
+from termwise.concept import Status, TermPair
+from termwise.disk import built
+from termwise.formats.source import SourceFile
+from termwise.languages import Pair
+from termwise.store.database import Database
+from termwise.terms.matcher import Matcher, Step, paths
+from termwise.terms.termbase import Termbase, TermReader
+
+_FILE = "terms.sqlite3"
+_PAGE = 5000
+_LARGE_FILE = 5 << 20
+# A path without a pair only leads on to longer terms.
+_LEADS_ON = -1
+_SCHEMA = [
+    """
+    CREATE TABLE pairs (
+        id INTEGER PRIMARY KEY, source, target, status, part_of_speech, definition, searched
+    );
+    CREATE TABLE paths (path TEXT, pair INTEGER, PRIMARY KEY (path, pair)) WITHOUT ROWID;
+    CREATE TABLE counts (pairs INTEGER, skipped INTEGER, languages TEXT)
+    """
+]
+
+
+class _Pairs(Sequence[TermPair]):
+    def __init__(self, database: Database, count: int) -> None:
+        self._database, self._count = database, count
+
+    def select(self, condition: str, *parameters: object) -> list[TermPair]:
+        sql = f"SELECT source, target, status, part_of_speech, definition FROM pairs {condition}"
+        rows = self._database.query(sql, *parameters)
+        return [TermPair(one, other, Status(status), *rest) for one, other, status, *rest in rows]
+
+    def __len__(self) -> int:
+        return self._count
+
+    @overload
+    def __getitem__(self, index: int) -> TermPair: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[TermPair]: ...
+
+    def __getitem__(self, index: int | slice) -> TermPair | list[TermPair]:
+        if isinstance(index, slice):
+            return self.select("WHERE id >= ? AND id < ?", *index.indices(self._count)[:2])
+        return self.select("WHERE id = ?", index)[0]
+
+    def __iter__(self) -> Iterator[TermPair]:
+        for start in range(0, self._count, _PAGE):
+            yield from self[start : start + _PAGE]
+
+
+class StoredTermbase(Termbase):
+    def __init__(self, languages: Pair, folder: Path) -> None:
+        self._database = Database(folder / _FILE, _SCHEMA)
+        count, skipped, offered = self._database.query("SELECT * FROM counts")[0]
+        self.offered: list[str] = offered.split()
+        """All the file's languages."""
+        self._pairs = _Pairs(self._database, count)
+        super().__init__(languages, self._pairs, skipped)
+
+    @cached_property
+    def sources(self) -> Matcher[int]:
+        sql = "SELECT pair, source FROM paths LEFT JOIN pairs ON id = pair WHERE path = ?"
+
+        @lru_cache(maxsize=1 << 16)
+        def step(path: str) -> Step[int] | None:
+            rows = self._database.query(sql, path)
+            ending = [(source, pair) for pair, source in rows if pair != _LEADS_ON]
+            return Step(ending, len(ending) < len(rows)) if rows else None
+
+        return Matcher(self.languages.source, step)
+
+    def _without_source(self) -> list[TermPair]:
+        return self._pairs.select("WHERE id IN (SELECT pair FROM paths WHERE path = '')")
+
+    def described_hints(self) -> list[TermPair]:
+        return self._pairs.select("WHERE status = 'hint' AND definition != ''")
+
+    def search(self, text: str, limit: int) -> list[TermPair]:
+        condition = "WHERE instr(searched, ?1) ORDER BY instr(searched, ?1) > 1, id LIMIT ?2"
+        return (
+            self._pairs.select(condition, text.casefold(), limit) if text else self._pairs[:limit]
+        )
+
+
+@cache
+def _version() -> str:
+    """The paths hold lemmas and stems, which change with the libraries."""
+    return "-".join(["1", *map(metadata.version, ("simplemma", "pystemmer"))])
+
+
+def compiled(file: SourceFile, languages: Pair, folder: Path) -> StoredTermbase:
+    def build(into: Path) -> None:
+        if file.path.stat().st_size > _LARGE_FILE:
+            logging.getLogger("termwise").info("indexing a termbase, this once")
+        reader, count = TermReader(file, languages), 0
+        with closing(Database(into / _FILE, _SCHEMA)) as database, database.transaction() as sql:
+            sql.execute("CREATE TEMP TABLE unsorted (path, pair)")
+            for count, pair in enumerate(reader, start=1):
+                fields = (pair.source, pair.target, pair.status.value, pair.part_of_speech)
+                row = (count - 1, *fields, pair.definition, pair.searched)
+                sql.execute("INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                sql.executemany(
+                    "INSERT INTO unsorted VALUES (?, ?)",
+                    [
+                        (path, count - 1 if ends else _LEADS_ON)
+                        for path, ends in paths(pair.source, languages.source)
+                    ],
+                )
+            sql.execute("INSERT OR IGNORE INTO paths SELECT * FROM unsorted ORDER BY 1, 2")
+            counts = (count, reader.skipped, " ".join(sorted(reader.offered)))
+            sql.execute("INSERT INTO counts VALUES (?, ?, ?)", counts)
+
+    return StoredTermbase(languages, built(Path(f"{folder}{file.suffix}-{_version()}"), build))

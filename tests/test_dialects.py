@@ -1,0 +1,233 @@
+"""DeepL's and LibreTranslate's real clients, and OPUS-CAT's calls as its clients make them."""
+
+import re
+import threading
+from urllib.error import HTTPError
+from urllib.parse import quote_plus
+
+import deepl
+import httpx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from libretranslatepy import LibreTranslateAPI
+
+from support import EXAMPLES, ScriptedEngine, eventually
+from termwise.api.http import opus_cat
+
+SPANISH = "La válvula está cerrada y la bomba no funciona desde ayer."
+
+
+@pytest.fixture
+def engine():
+    return ScriptedEngine(
+        {
+            "Close the valve.": "Ventil schließen.",
+            "Open it.": "Öffnen.",
+            "Close the <g1>valve</g1> if p < 3 & <x2/> is on.": (
+                "<g1>Ventil</g1> schließen, wenn p < 3 & <x2/> an ist."
+            ),
+            SPANISH: "Das Ventil ist geschlossen, und die Pumpe steht seit gestern still.",
+        }
+    )
+
+
+@pytest.fixture
+def acme(translator):
+    translator.save_profile("acme", "en", "de", termbases=[EXAMPLES / "pumps.tbx"])
+
+
+def hinted(engine):
+    return re.findall(r'means "(\w+)"', engine.requests[0].prompt.question)
+
+
+def test_deepl_translates_paragraphs_and_detects_the_language(url):
+    client = deepl.DeepLClient("anything", server_url=url)
+    texts = ["Close the valve. Open it.\n\nOpen it.", "42"]
+    results = client.translate_text(texts, source_lang="EN", target_lang="DE")
+    assert [r.text for r in results] == ["Ventil schließen. Öffnen.\n\nÖffnen.", "42"]
+    assert client.translate_text(SPANISH, target_lang="DE").detected_source_lang == "ES"
+    assert client.translate_text(SPANISH, target_lang="ES-419").text == SPANISH
+    assert not client.get_usage().any_limit_reached
+    assert "EN-GB" in [language.code for language in client.get_target_languages()]
+    assert "EN-GB" not in [language.code for language in client.get_source_languages()]
+    assert ("en", "de") in [(p.source_lang, p.target_lang) for p in client.get_glossary_languages()]
+
+
+@pytest.mark.parametrize(
+    ("handling", "text", "expected"),
+    [
+        (
+            "xml",
+            'Close the <b>valve</b> if p &lt; 3 &amp; <x id="9">it</x> is on.',
+            '<b>Ventil</b> schließen, wenn p &lt; 3 &amp; <x id="9">it</x> an ist.',
+        ),
+        (
+            "html",
+            "<p>Open it.</p><p title='Open it.'>7</p>",
+            "<p>Öffnen.</p><p title='Öffnen.'>7</p>",
+        ),
+    ],
+)
+def test_deepl_tags(url, handling, text, expected):
+    client = deepl.DeepLClient("anything", server_url=url)
+    asked = {"source_lang": "EN", "target_lang": "DE", "ignore_tags": ["x"]}
+    assert client.translate_text(text, tag_handling=handling, **asked).text == expected
+
+
+def test_deepl_glossaries_v2(url, engine, acme):
+    client, other = (deepl.DeepLClient(key, server_url=url) for key in ("@acme", "anything"))
+    glossary = client.create_glossary("g", "EN", "DE", {"valve": "Hahn"})
+    from_csv = client.create_glossary_from_csv("c", "EN", "DE", '"a, b",c\r\nd,e')
+    assert client.get_glossary_entries(from_csv) == {"a, b": "c", "d": "e"}
+    assert [(g.name, g.entry_count) for g in client.list_glossaries()] == [("g", 1), ("c", 2)]
+    client.translate_text_with_glossary(
+        "Close the valve.", client.get_glossary(glossary.glossary_id)
+    )
+    assert hinted(engine) == ["Hahn"] and other.list_glossaries() == []
+    with pytest.raises(deepl.GlossaryNotFoundException):
+        other.delete_glossary(glossary)
+    client.delete_glossary(glossary)
+    assert len(client.list_glossaries()) == 1
+
+
+def test_deepl_glossaries_v3(url, engine):
+    client, entries = (
+        deepl.DeepLClient("x", server_url=url),
+        deepl.api_data.MultilingualGlossaryDictionaryEntries,
+    )
+    glossary = client.create_multilingual_glossary("g", [entries("EN", "DE", {"pump": "Pumpe"})])
+    client.update_multilingual_glossary_dictionary(glossary, entries("EN", "DE", {"valve": "Hahn"}))
+    client.replace_multilingual_glossary_dictionary(glossary, entries("EN", "FR", {"a": "b"}))
+    client.update_multilingual_glossary_name(glossary, "new")
+    (read,) = client.get_multilingual_glossary_entries(glossary, "EN", "DE").dictionaries
+    assert read.entries == {"pump": "Pumpe", "valve": "Hahn"}
+    client.translate_text("Close the valve.", source_lang="EN", target_lang="DE", glossary=glossary)
+    assert hinted(engine) == ["Hahn"]
+    client.delete_multilingual_glossary_dictionary(glossary, source_lang="EN", target_lang="FR")
+    (listed,) = client.list_multilingual_glossaries()
+    assert (listed.name, len(listed.dictionaries)) == ("new", 1)
+    client.delete_multilingual_glossary(glossary)
+    assert client.list_multilingual_glossaries() == []
+
+
+def test_libreoffices_form(http, engine, acme):
+    form = {"auth_key": "@acme", "target_lang": "DE", "text": "<p>Close the valve.</p>"}
+    (result,) = http.post("/v2/translate?tag_handling=html", data=form).json()["translations"]
+    assert result["text"] == "<p>Ventil schließen.</p>" and hinted(engine) == ["Ventil"]
+
+
+def test_libretranslate(url, http, engine, acme):
+    client = LibreTranslateAPI(url, "@acme")
+    assert client.translate("Close the valve.", "en", "de") == "Ventil schließen."
+    assert hinted(engine) == ["Ventil"]
+    assert client.detect(SPANISH)[0]["language"] == "es"
+    assert "de" in next(one for one in client.languages() if one["code"] == "en")["targets"]
+    with pytest.raises(HTTPError, match="400"):
+        LibreTranslateAPI(url, "@nobody").translate("a", "en", "de")
+    reply = http.post("/translate", json={"q": [SPANISH], "source": "auto", "target": "de"}).json()
+    assert reply["translatedText"][0].startswith("Das Ventil")
+    assert reply["detectedLanguage"][0]["language"] == "es"
+    parts = {
+        name: (None, text)
+        for name, text in {"q": "Open it.", "source": "en", "target": "de"}.items()
+    }
+    assert http.post("/translate", files=parts).json()["translatedText"] == "Öffnen."
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "field", "cause"),
+    [
+        ("/v2/translate", b'{"text": ["a"]}', 400, "message", "target_lang is missing"),
+        ("/v2/translate", b'{"text": [1], "target_lang": "DE"}', 400, "message", "must be text"),
+        ("/v2/translate", b'{"text": "\\ud800"}', 400, "message", "not valid JSON"),
+        ("/translate", b'{"q": "a", "target": "qq"}', 400, "error", "unknown language"),
+        ("/translate", b"[" * 100_000, 400, "error", "not valid JSON"),
+        ("/MTRestService/TranslatePost?modelTag=nobody", b"", 404, "Message", "unknown profile"),
+    ],
+    ids=range(6),
+)
+def test_errors_have_the_dialects_shape(http, path, body, status, field, cause):
+    answer = http.post(path, content=body, headers={"Content-Type": "application/json"})
+    assert answer.status_code == status and cause in answer.json()[field]
+
+
+def test_trados(http, engine, acme):
+    def call(name, method="GET", body=None, **query):
+        query = {"tokenCode": "0", "srcLangCode": "en", "trgLangCode": "de", **query}
+        headers = {"Content-Type": "application/json"}
+        return http.request(
+            method, f"/MtRestService/{name}", params=query, json=body, headers=headers
+        )
+
+    text = "Close the  TAGPAIRSTART valve TAGPAIREND  if p < 3 &  PLACEHOLDER  is on."
+    assert "en-de" in call("ListSupportedLanguagePairs").json()
+    assert call("GetLanguagePairModelTags").json() == ["acme"]
+    assert call("GetLanguagePairModelTags", trgLangCode="fr").json() == []
+    assert "term pairs" in call("CheckModelStatus", modelTag="acme").json()
+    engine.gate = threading.Event()
+    assert call("PreOrderBatch", "POST", [text], modelTag="acme").status_code == 200
+    assert eventually(lambda: engine.running)
+    engine.gate.set()
+    assert call("TranslateJson", input=text, modelTag="acme").json()["translation"] == (
+        "TAGPAIRSTART Ventil TAGPAIREND schließen, wenn p < 3 & PLACEHOLDER an ist."
+    )
+    assert len(engine.requests) == 1 and hinted(engine) == ["Ventil"]
+
+
+def test_memoq_gets_the_default_profile(translator, http, engine, acme):
+    translator.serve_by_default("", "", profile="acme")
+    query = f'input={quote_plus("Close the valve.")}&srcLangCode=eng-GB&trgLangCode=ger&modelTag=""'
+    reply = http.get(f"/MtRestService/TranslateJson?tokenCode=0&{query}").json()
+    assert reply["translation"] == reply["Translation"] == "Ventil schließen."
+    assert hinted(engine) == ["Ventil"]
+
+
+@pytest.mark.parametrize(
+    ("method", "call"),
+    [("POST", "TranslatePost?tokenCode=0&modelTag="), ("GET", "TranslateJson?tokenCode=")],
+)
+def test_wordfast(http, method, call):
+    query = "input=Open%20it.&srcLangCode=EN-US&trgLangCode=de"
+    assert http.request(method, f"/MTRestService/{call}&{query}").json()["translation"] == "Öffnen."
+
+
+def test_a_long_url(http):
+    query = {"input": "٧ " * 5000, "srcLangCode": "ar", "trgLangCode": "de"}
+    assert (
+        len(http.get("/MTRestService/TranslateJson", params=query).json()["translation"]) == 10_000
+    )
+
+
+def test_work_that_an_http_client_gave_up_on_finishes_into_the_cache(translator, http, engine):
+    engine.gate = threading.Event()
+    with pytest.raises(httpx.ReadTimeout):
+        http.post("/translate", data={"q": "Open it.", "source": "en", "target": "de"}, timeout=0.5)
+    assert eventually(lambda: engine.running)
+    engine.gate.set()
+    assert eventually(lambda: not engine.running)
+    assert translator.translate("Open it.", "en", "de").origin.kind == "cache"
+
+
+@given(
+    st.lists(st.sampled_from(["a", ".", " ", "é", *(f" {w} " for w in opus_cat._WORDS.values())]))
+)
+def test_trados_finds_every_tag_again(pieces):
+    sent = "".join(pieces)
+    found = re.compile(r"\b(PLACEHOLDER|TAGPAIRSTART|TAGPAIREND)\b").findall
+    assert found(opus_cat.with_words(opus_cat.with_tags(sent))) == found(sent)
+
+
+def test_each_dialect_with_the_real_model(real_server):
+    client, text = deepl.DeepLClient("x", server_url=real_server.url), "La casa es grande."
+    glossary = client.create_glossary("g", "ES", "EN", {"casa": "home"})
+    assert "home" in client.translate_text_with_glossary(text, glossary).text
+    assert "house" in LibreTranslateAPI(real_server.url).translate(text, "es", "en")
+    query = {"input": text, "srcLangCode": "spa", "trgLangCode": "eng"}
+    with httpx.Client(base_url=real_server.url, trust_env=False, timeout=60) as http:
+        assert (
+            "house" in http.get("/MtRestService/TranslateJson", params=query).json()["translation"]
+        )
+        metrics = http.get("/metrics").text
+    assert float(re.search(r'termwise_tokens_total\{kind="answer"\} (\S+)', metrics)[1]) > 5
+    assert 'termwise_segments_total{origin="model"}' in metrics and "casa" not in metrics

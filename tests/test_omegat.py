@@ -1,0 +1,147 @@
+"""The plugin in the real OmegaT, under Xvfb, against `termwise serve`."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from lxml import etree
+
+from support import EXAMPLES, eventually, free_port, termwise, tmx
+from termwise import Client
+from termwise.cli.plugin import omegat_folder
+
+PROJECT = """<?xml version="1.0" encoding="UTF-8"?>
+<omegat><project version="1.0">
+<source_dir>__DEFAULT__</source_dir><target_dir>__DEFAULT__</target_dir><tm_dir>__DEFAULT__</tm_dir>
+<glossary_dir>__DEFAULT__</glossary_dir><glossary_file>__DEFAULT__</glossary_file>
+<dictionary_dir>__DEFAULT__</dictionary_dir><source_lang>{}</source_lang><target_lang>{}</target_lang>
+<sentence_seg>true</sentence_seg></project></omegat>
+"""
+PREFERENCES = """<?xml version="1.0" encoding="UTF-8" ?>
+<omegat>
+<preference version="1.0">
+<termwise_address>{}</termwise_address>
+<screen_x>0</screen_x><screen_y>0</screen_y>
+<screen_width>1000</screen_width><screen_height>560</screen_height>
+</preference>
+</omegat>
+"""
+
+
+@pytest.mark.parametrize(
+    ("platform", "folder"),
+    [("win32", "Roaming/OmegaT"), ("darwin", "Library/Preferences/OmegaT"), ("linux", ".omegat")],
+)
+def test_the_folder_of_each_platform(monkeypatch, tmp_path, platform, folder):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("APPDATA", str(tmp_path / "Roaming"))
+    assert omegat_folder(platform) == tmp_path / folder
+
+
+class Window:
+    def __init__(self, display, project):
+        self._env, self._project = os.environ | {"DISPLAY": display}, project
+
+    def run(self, *command):
+        return subprocess.run(
+            command, env=self._env, capture_output=True, text=True, check=False
+        ).stdout
+
+    def find(self, title):
+        return self.run("xdotool", "search", "--onlyvisible", "--name", title).split()
+
+    def focus_editor(self):
+        assert eventually(lambda: self.find("Project Files"), 120)
+
+        def close_file_list():
+            for dialog in self.find("Project Files"):
+                self.run("xdotool", "windowfocus", dialog, "sleep", "0.5", "key", "alt+c")
+            return not self.find("Project Files")
+
+        assert eventually(close_file_list)
+        self.run("xdotool", "windowfocus", "--sync", self.find("^OmegaT.*::")[0])
+        self.run("xdotool", "mousemove", "200", "300", "click", "1")
+
+    def press(self, *keys):
+        self.run("xdotool", "key", "--delay", "300", *keys)
+
+    def saved(self):
+        self.press("ctrl+s")
+        path = self._project / "omegat" / "project_save.tmx"
+        units = etree.parse(path).iter("tu") if path.exists() else ()
+        return dict([seg.text for seg in unit.iter("seg")] for unit in units)
+
+    def insert_suggestion(self, source):
+        """Until one has come, the shortcut inserts nothing."""
+        assert eventually(lambda: self.press("ctrl+m") or source in self.saved(), 90)
+        return self.saved()[source]
+
+    def shows_notice(self):
+        pixels = self.run(
+            "import", "-window", "root", "-depth", "8", "-format", "%c", "histogram:info:-"
+        )
+        return "#FFF3CD" in pixels
+
+
+@contextmanager
+def omegat(folder, address, page, languages=("ES", "EN-US")):
+    project, settings = folder / "pumps", folder / "settings"
+    for name in ("source", "target", "glossary", "tm/mt", "omegat", "dictionary"):
+        (project / name).mkdir(parents=True, exist_ok=True)
+    (project / "omegat.project").write_text(PROJECT.format(*languages))
+    (project / "source" / "manual.html").write_text(
+        f'<html><meta charset="utf-8"><body>{page}</body></html>'
+    )
+    shutil.copy(EXAMPLES / "pumps.tbx", project / "glossary")
+    assert termwise("plugin", "install", "omegat", "--config-dir", settings).returncode == 0
+    (settings / "omegat.prefs").write_text(PREFERENCES.format(address))
+    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1000x560x24", "-nolisten", "tcp"]
+    with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as xvfb:
+        display = f":{xvfb.stdout.readline().strip()}"
+        command = ["omegat", f"--config-dir={settings}", project]
+        with subprocess.Popen(command, env=os.environ | {"DISPLAY": display}) as process:
+            try:
+                (window := Window(display, project)).focus_editor()
+                yield window
+            finally:
+                process.kill()
+                xvfb.kill()
+
+
+@pytest.mark.omegat
+def test_a_translators_session(real_server, tmp_path):
+    (tmp_path / "pumps/tm/mt").mkdir(parents=True)
+    (tmp_path / "pumps/tm/mt/old.tmx").write_text(
+        tmx(("El perro come.", "Wrong."), source="es").replace('"de"', '"en"')
+    )
+    page = "<p>El <b>rodete</b> es nuevo.</p><p>La casa es grande.</p><p>El perro come.</p>"
+    with (
+        omegat(tmp_path, real_server.address, page) as window,
+        Client(real_server.address) as client,
+    ):
+        target = window.insert_suggestion("El <b0>rodete</b0> es nuevo.")
+        assert "<b0>" in target and "</b0>" in target and "impeller" in target
+        (profile,) = (p for p in client.profiles() if p.name.startswith("pumps (OmegaT"))
+        assert [file.name for file in profile.files.drafts] == ["old.tmx"]
+        assert eventually(lambda: b"impeller" in client.export_memory(profile=profile.name))
+        assert not window.shows_notice()
+
+        (tmp_path / "pumps/glossary/glossary.txt").write_text("casa\thome\n")
+        window.press("Return")
+        assert "home" in window.insert_suggestion("La casa es grande.")
+        prefetched = client.translate("El perro come.", profile=profile.name)
+        assert prefetched.origin.kind == "cache"
+
+        (tmp_path / "pumps/glossary/bad.tbx").write_text("<martif><")
+        window.press("Return")
+        assert window.insert_suggestion("El perro come.") and eventually(window.shows_notice)
+
+
+@pytest.mark.omegat
+def test_a_server_that_is_down_is_told_and_nothing_is_inserted(tmp_path):
+    with omegat(tmp_path, f"127.0.0.1:{free_port()}", "<p>La casa.</p>") as window:
+        assert eventually(window.shows_notice)
+        window.press("ctrl+m")
+        assert window.saved() == {}
