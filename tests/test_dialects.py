@@ -101,7 +101,7 @@ def test_deepl_glossaries_v3(url, engine):
     client.replace_multilingual_glossary_dictionary(glossary, entries("EN", "FR", {"a": "b"}))
     client.update_multilingual_glossary_name(glossary, "new")
     (read,) = client.get_multilingual_glossary_entries(glossary, "EN", "DE").dictionaries
-    assert read.entries == {"pump": "Pumpe", "valve": "Hahn"}
+    assert deepl.convert_tsv_to_dict(read.entries) == {"pump": "Pumpe", "valve": "Hahn"}
     client.translate_text("Close the valve.", source_lang="EN", target_lang="DE", glossary=glossary)
     assert hinted(engine) == ["Hahn"]
     client.delete_multilingual_glossary_dictionary(glossary, source_lang="EN", target_lang="FR")

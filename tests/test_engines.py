@@ -1,10 +1,6 @@
 """One contract, against each real engine, with the 135M model."""
 
 import asyncio
-import json
-import os
-import subprocess
-import sys
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 from importlib import util
@@ -13,7 +9,7 @@ import pytest
 
 from support import TEST_MODEL, free_port
 from termwise.concept import TermPair
-from termwise.engines import catalogue, library, remote
+from termwise.engines import remote
 from termwise.engines.base import Priority, Prompt, Request
 from termwise.engines.selection import select
 from termwise.errors import EngineError
@@ -22,6 +18,7 @@ from termwise.languages import Pair
 from termwise.service.admission import Admission, Turn
 from termwise.translation import pipeline
 from termwise.translation.job import Job
+from vllm_support import connected, vllm_server
 
 CAPITALS = {"France": "Paris", "Italy": "Rome", "Japan": "Tokyo", "England": "London"}
 EXAMPLES = tuple(
@@ -56,27 +53,12 @@ async def llama_server(chat_only):
 
 
 @asynccontextmanager
-async def vllm_server():
-    port = free_port()
-    folder = library.safetensors_folder(catalogue.find(TEST_MODEL))
-    settings = json.loads(os.environ.get("TERMWISE_VLLM_ARGS", "{}"))
-    command = [sys.executable, "-m", "vllm.entrypoints.openai.api_server", "--model", str(folder)]
-    command += ["--host", "127.0.0.1", "--port", str(port)]
-    command += ["--enforce-eager"] * settings.get("enforce_eager", False)
-    with subprocess.Popen(command) as server:
-        try:
-            engine = None
-            while engine is None:
-                assert server.poll() is None
-                try:
-                    engine = await remote.connect(f"http://127.0.0.1:{port}", None)
-                except EngineError:
-                    await asyncio.sleep(2)
-            assert type(engine) is remote.VllmServer
-            yield engine
-            await engine.close()
-        finally:
-            server.terminate()
+async def remote_vllm():
+    with vllm_server(port := free_port()) as server:
+        engine = await connected(server, port)
+        assert type(engine) is remote.VllmServer
+        yield engine
+        await engine.close()
 
 
 ENGINES = {
@@ -85,7 +67,7 @@ ENGINES = {
     "remote llama-server": lambda: llama_server(chat_only=False),
     "remote, chat only": lambda: llama_server(chat_only=True),
     "vllm": lambda: embedded("vllm"),
-    "remote vllm": vllm_server,
+    "remote vllm": remote_vllm,
 }
 
 

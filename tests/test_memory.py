@@ -68,7 +68,6 @@ def test_an_exact_match_needs_no_model(api, engine, write, unit, text, expected)
         (WAIT, "Wait 1 minutes at 2.5 bar."),
         (("Take 2 tablets.", "Zwei Tabletten nehmen."), "Take 3 tablets."),
         (("From 5 to 5.", "Von 5 bis 5."), "From 5 to 7."),
-        (("Wait 10 minutes.", "100 Minuten warten."), "Wait 10 minutes."),
         ((*WAIT, ' creationid="MT!">'), WAIT[0]),
         ((*WAIT, '><prop type="x-Origin">mt</prop>'), WAIT[0]),
         ((*WAIT, '><prop type="x-ConfirmationLevel">Draft</prop>'), WAIT[0]),
@@ -78,6 +77,26 @@ def test_a_doubtful_match_is_only_an_example(translator, engine, write, unit, te
     result = translator.translate(text, *EN_DE, memories=[write("m.tmx", tmx(unit))])
     assert result.origin.kind == "model"
     assert engine.requests[0].prompt.examples[-1][1] == unit[1]
+
+
+@pytest.mark.parametrize("target", ["Vor dem Öffnen 100 Minuten warten.", "10 Minuten."])
+def test_a_misaligned_unit_is_not_even_an_example(translator, engine, write, target):
+    memory = write("m.tmx", tmx(("Wait 10 minutes before you open it.", target)))
+    translator.translate("Wait 10 minutes before you open it.", *EN_DE, memories=memory)
+    assert target not in engine.requests[0].prompt.plain_text()
+
+
+def test_a_memory_lends_demonstrations_but_none_against_the_termbase(translator, engine, write):
+    words = {"pump": "Pumpe", "gasket": "Dichtung", "shaft": "Welle", "pipe": "Leitung"}
+    source = "Always check the {} and the {} before the shift.".format
+    target = "Vor der Schicht immer die {} und die {} genau prüfen.".format
+    units = [(source(a, b), target(words[a], words[b])) for a in words for b in words if a != b]
+    asked = {"memories": write("m.tmx", tmx(*units)), "no_repair": True}
+    translator.translate("A new gasket", *EN_DE, **asked)
+    translator.translate("A new gasket", *EN_DE, terms={"gasket": "Ring"}, **asked)
+    free, bound = (request.prompt for request in engine.requests)
+    assert free.shared_examples == 8 and all("Schicht" in answer for _, answer in free.examples)
+    assert bound.examples and "Dichtung" not in bound.plain_text()
 
 
 def test_machine_output_that_a_person_confirmed_is_reused(translator, write):

@@ -93,7 +93,7 @@ def test_the_mined_file_is_a_termbase(write, tmp_path, name):
     assert set(PARTS.items()) <= {(pair["source"], pair["target"]) for pair in json_lines(read)}
 
 
-@pytest.mark.mbert
+@pytest.mark.torch
 def test_mbert_aligns_a_memory_too_small_for_statistics(tmp_path):
     out = tmp_path / "t.csv"
     done = termwise("mine", EXAMPLES / "pumps.tmx", "-o", out, "--aligner", "mbert")

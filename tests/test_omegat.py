@@ -54,13 +54,7 @@ class Window:
 
     def focus_editor(self):
         assert eventually(lambda: self.find("Project Files"), 120)
-
-        def close_file_list():
-            for dialog in self.find("Project Files"):
-                self.run("xdotool", "windowfocus", dialog, "sleep", "0.5", "key", "alt+c")
-            return not self.find("Project Files")
-
-        assert eventually(close_file_list)
+        self.run("xdotool", "sleep", "2", "windowunmap", "--sync", self.find("Project Files")[0])
         self.run("xdotool", "windowfocus", "--sync", self.find("^OmegaT.*::")[0])
         self.run("xdotool", "mousemove", "200", "300", "click", "1")
 

@@ -71,7 +71,9 @@ def test_a_profile_is_made_filled_corrected_exported_and_deleted(page, client, w
     expect(page.get_by_label("Profile", exact=True)).to_be_focused()
     page.get_by_label("Name").fill("Acme")
     page.keyboard.press("Tab")
-    page.keyboard.type("en\tes\n")
+    page.keyboard.type("en")
+    page.keyboard.press("Tab")
+    page.keyboard.type("es\n")
     expect(page.get_by_text("No terms yet")).to_be_visible()
     sheet = write("more.csv", f"en,es,definition\nshaft,eje,{MARKUP}\nlonely,,\n")
     files = [EXAMPLES / "pumps.tbx", EXAMPLES / "pumps.tmx", sheet, write("bad.tbx", "<martif><")]

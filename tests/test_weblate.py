@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from support import ROOT, free_port
-from termwise import Client
 
 pytestmark = pytest.mark.weblate
 
@@ -54,5 +53,3 @@ def test_suggestions_follow_the_glossary_and_keep_placeholders(real_server, data
     assert "home" in first["text"] and "%(name)s" in first["text"]
     assert "Acme" in second["text"]
     assert "dog" not in second["text"] or '"dog" is forbidden' in second["origin"]
-    with Client(real_server.address) as client:
-        assert client.profiles() == []

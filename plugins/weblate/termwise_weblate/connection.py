@@ -35,6 +35,7 @@ class Connection:
     """Beyond this machine it always has TLS."""
 
     def __init__(self, address: str, token: str, certificate: str, seconds: float) -> None:
+        self._channel: Any  # it carries bytes, which its types do not allow
         settings = [("grpc.enable_http_proxy", 0)]  # a proxy would see the text
         if not re.fullmatch(r"([\w.-]+|\[[\da-fA-F:]+\]):\d+", address):
             raise ValueError("the address must have the form HOST:PORT")

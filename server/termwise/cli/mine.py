@@ -11,33 +11,71 @@ from termwise.errors import InputError
 
 
 def mine(
-    file: Annotated[Path, typer.Argument(metavar="MEMORY", help="A TMX file.")],
     out: Annotated[Path, typer.Option("--output", "-o", help="A .tbx, .xlsx or .csv file.")],
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[MEMORY]", help="A TMX file.")
+    ] = None,
     source: options.From = "",
     target: options.To = "",
     aligner: options.Aligner = "statistical",
     min_count: Annotated[int, typer.Option(min=1, help="Leave out pairs seen less often.")] = 2,
+    document: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Without a memory: mine for its rare words.")
+    ] = None,
+    corpus: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE...", help="Texts or folders in the target language."),
+    ] = None,
+    encoder: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="A multilingual encoder, or none.")
+    ] = None,
+    vectors: Annotated[
+        tuple[Path, Path] | None,
+        typer.Option(metavar="SOURCE TARGET", help="Aligned word vectors, in the encoder's place."),
+    ] = None,
+    tmx: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also translate corpus sentences back.")
+    ] = None,
+    back_translate: Annotated[
+        int, typer.Option(min=1, max=5, help="For --tmx: how many of a word's good candidates.")
+    ] = 1,
+    termbases: options.Termbases = None,
+    memories: options.Memories = None,
+    profile: options.ProfileName = "",
+    model: options.Model = None,
+    engine: options.Engine = None,
     force: options.Force = False,
 ) -> None:
-    """Mine term pairs from a translation memory, for review."""
+    """Mine term pairs for review: from a memory, or from texts in the target language."""
+    from termwise.cli import mine_job
     from termwise.documents import output
-    from termwise.formats import tmx
-    from termwise.formats.source import SourceFile
-    from termwise.languages import Pair
-    from termwise.mining import mined
     from termwise.mining.review_files import WRITERS
     from termwise.service.translator import Translator
 
+    files = [*(corpus or []), *(files or [])]  # "--corpus a b" makes b an argument
+    if bool(document) != bool(corpus) or not (document or len(files) == 1):
+        raise InputError("name one memory, or both --document and --corpus")
     if out.suffix.lower() not in WRITERS:
         raise InputError(f"{out}: unknown output format; use {', '.join(WRITERS)}")
-    output.check_writable(out, [file], force)
-    languages = Pair.parse(*tmx.completed_languages(SourceFile.at(file), source, target))
-    with Translator() as translator:
-        memory = translator.open_memory(file, *languages)
-        translator.run(mined.mine(memory, languages, aligner))
-        found = mined.stored(memory, aligner)
-    pairs = [pair for pair in (found.pairs if found else ()) if pair.count >= min_count]
-    if not pairs:
-        raise InputError(f"{file}: no pair occurs in {min_count} or more confirmed units")
-    output.write(out, WRITERS[out.suffix.lower()](pairs, languages))
-    say(f"{out}: {len(pairs)} pairs, the surest first")
+    if tmx and not document:
+        raise InputError("--tmx goes with --document")
+    inputs = [*files, *filter(None, [document]), *(termbases or []), *(memories or [])]
+    for path in filter(None, (out, tmx)):
+        output.check_writable(path, inputs, force)
+    with Translator(model, engine) as translator:
+        if document:
+            known = translator.options(
+                source,
+                target,
+                {"termbases": termbases or [], "memories": memories or [], "profile": profile},
+            )
+            embed = mine_job.embedder(encoder, vectors)
+            languages, pairs = mine_job.from_corpus(translator, known, document, files, embed)
+        else:
+            languages, pairs = mine_job.from_memory(
+                translator, files[0], source, target, aligner, min_count
+            )
+        output.write(out, WRITERS[out.suffix.lower()](pairs, languages))
+        say(f"{out}: {len(pairs)} pairs, the surest first")
+        if tmx:
+            mine_job.write_synthetic(translator, pairs, languages, back_translate, profile, tmx)

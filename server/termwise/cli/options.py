@@ -48,7 +48,7 @@ Server = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Aligner = Annotated[
-    str, Option(metavar="NAME", help='For mining: statistical, or mbert (needs the extra "mbert").')
+    str, Option(metavar="NAME", help='For mining: statistical, or mbert (extra "encoders").')
 ]
 Force = Annotated[bool, Option("--force", help="Replace an output that exists.")]
 Report = Annotated[

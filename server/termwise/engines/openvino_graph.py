@@ -5,10 +5,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import gguf
 import numpy as np
 import openvino as ov
 import openvino.opset13 as ops
 import openvino_genai as genai
+
+from termwise.engines import gguf_tokenizer, hunyuan
 
 # Weights that share one scale. GGUF's 32 keep the CPU's integer units waiting for the scaling.
 GROUP_SIZE = 128
@@ -17,26 +20,32 @@ MODEL_FILE = "openvino_model.xml"
 
 def export(model_file: Path, folder: Path) -> None:
     """Fill `folder` with the model and its tokenizer, or leave it empty if OpenVINO refuses it."""
+    reader = gguf.GGUFReader(model_file)
+    is_hunyuan = hunyuan.is_hunyuan(reader) and gguf_tokenizer.knows(reader)
     with tempfile.TemporaryDirectory(dir=folder) as name:
         # OpenVINO saves beside the file that it reads, and that must not be the user's folder.
         scratch = Path(name)
         link = scratch / "model.gguf"
-        if os.name == "nt":  # symbolic links need a privilege there
+        if is_hunyuan:
+            query_factors = hunyuan.write_as_qwen(reader, link)
+        elif os.name == "nt":  # symbolic links need a privilege there
             shutil.copyfile(model_file, link)
         else:
             link.symlink_to(model_file.resolve())
         try:
-            genai.ContinuousBatchingPipeline(link, genai.SchedulerConfig(), "CPU")
+            tokenizer = genai.Tokenizer(link, enable_save_ov_model=True)
+            genai.ContinuousBatchingPipeline(
+                link, tokenizer, genai.SchedulerConfig(), "CPU", enable_save_ov_model=True
+            )
         except (RuntimeError, LookupError):
             return
-        tokenizer = genai.Tokenizer(link, enable_save_ov_model=True)
-        genai.ContinuousBatchingPipeline(
-            link, tokenizer, genai.SchedulerConfig(), "CPU", enable_save_ov_model=True
-        )
         model = ov.Core().read_model(scratch / MODEL_FILE, config={"ENABLE_MMAP": False})
         for node in model.get_ops():
             if node.get_type_name() == "MatMul":
                 _widen_groups(node)
+        if is_hunyuan:
+            hunyuan.scale_queries(model, query_factors)
+            gguf_tokenizer.save(reader, folder)
         ov.save_model(model, folder / MODEL_FILE, compress_to_fp16=False)
         for path in scratch.glob("*tokenizer*"):
             path.rename(folder / path.name)

@@ -1,6 +1,7 @@
 """The process that steps OpenVINO's pipeline. A step holds the interpreter's lock throughout."""
 
 import itertools
+import os
 import queue
 from collections import deque
 from collections.abc import Callable
@@ -13,7 +14,7 @@ import openvino_genai as genai
 from openvino_genai.py_openvino_genai import GenerationHandle, GenerationOutput
 
 from termwise.disk import built
-from termwise.engines import openvino_graph
+from termwise.engines import gguf_tokenizer, openvino_graph
 from termwise.engines.base import Priority, common_length
 from termwise.engines.worker import Message, inbox, run_child
 
@@ -42,15 +43,42 @@ class _Job:
             self.handle = None
 
 
+class _OwnTokenizer:
+    """OpenVINO's, which also tells the pipeline where an answer ends."""
+
+    stops: frozenset[int] = frozenset()
+
+    def __init__(self, tokenizer: genai.Tokenizer) -> None:
+        self._tokenizer = tokenizer
+
+    def chat(self, messages: list[dict[str, str]]) -> str:
+        return str(self._tokenizer.apply_chat_template(messages, True))
+
+    def encode(self, text: str, with_start: bool) -> list[int]:
+        encoded = self._tokenizer.encode(text, add_special_tokens=with_start)
+        return list(encoded.input_ids.data[0].tolist())
+
+    def decode(self, tokens: list[int]) -> str:
+        return str(self._tokenizer.decode(tokens))
+
+
 class _Stepper:
-    def __init__(self, folder: Path, reply: Callable[[Message], None]) -> None:
+    def __init__(self, folder: Path, device: str, reply: Callable[[Message], None]) -> None:
         scheduler = genai.SchedulerConfig()
         scheduler.enable_prefix_caching = True
         scheduler.cache_size = _CACHE_GIGABYTES
         scheduler.max_num_batched_tokens = _TOKENS_A_STEP
-        properties = {"DYNAMIC_QUANTIZATION_GROUP_SIZE": openvino_graph.GROUP_SIZE}
-        self._pipeline = genai.ContinuousBatchingPipeline(folder, scheduler, "CPU", properties)
-        self._tokenizer = self._pipeline.get_tokenizer()
+        properties: dict[str, object] = {
+            "DYNAMIC_QUANTIZATION_GROUP_SIZE": openvino_graph.GROUP_SIZE
+        }
+        if device != "CPU":  # compiling for a GPU takes minutes
+            properties["CACHE_DIR"] = str(folder / "compiled")
+        self._pipeline = genai.ContinuousBatchingPipeline(folder, scheduler, device, properties)
+        self._tokenizer = (
+            gguf_tokenizer.GgufTokenizer(folder)
+            if gguf_tokenizer.is_in(folder)
+            else _OwnTokenizer(self._pipeline.get_tokenizer())
+        )
         self._reply = reply
         self._handle_ids = itertools.count()
         self._warm_prefixes: deque[int] = deque(maxlen=8)
@@ -81,9 +109,8 @@ class _Stepper:
     def _encode(self, request: Message, continuation: str = "") -> list[int]:
         text = request["text"] + continuation
         if request["messages"]:
-            text = self._tokenizer.apply_chat_template(request["messages"], True) + text
-        encoded = self._tokenizer.encode(text, add_special_tokens=not request["messages"])
-        return list(encoded.input_ids.data[0].tolist())
+            text = self._tokenizer.chat(request["messages"]) + text
+        return self._tokenizer.encode(text, with_start=not request["messages"])
 
     def step(self) -> None:
         chosen = self._choose()
@@ -118,6 +145,7 @@ class _Stepper:
 
     def _add(self, job: _Job) -> GenerationHandle:
         config = genai.GenerationConfig(max_new_tokens=job.request["max_tokens"] - len(job.answer))
+        config.stop_token_ids = set(self._tokenizer.stops)
         if job.request["scored"]:
             config = genai.GenerationConfig(max_new_tokens=1, echo=True, logprobs=1)
         tokens = ov.Tensor(np.array([job.prompt + job.answer], dtype=np.int64))
@@ -148,7 +176,7 @@ class _Stepper:
     def _new_text(self, job: _Job, outputs: list[GenerationOutput]) -> Message:
         job.answer += [token for output in outputs for token in output.generated_ids]
         # Some tokenizers drop the space at the start of whatever they decode.
-        lead, text = self._tokenizer.decode([job.prompt[-4:], job.prompt[-4:] + job.answer])
+        lead, text = map(self._tokenizer.decode, (job.prompt[-4:], job.prompt[-4:] + job.answer))
         text = whole = text[len(lead) :].rstrip("\ufffd")
         for stop in job.request["stops"]:
             text = text.partition(stop)[0]
@@ -164,6 +192,16 @@ def _scores(job: _Job, outputs: list[GenerationOutput]) -> Message:
     return {"scores": scores[-job.scored_tokens :] if is_whole else None, "complete": True}
 
 
+def _device() -> str:
+    """An Intel GPU if there is one. OpenVINO also lists other makers', on which it is slow."""
+    if chosen := os.environ.get("TERMWISE_OPENVINO_DEVICE"):
+        return chosen
+    core = ov.Core()
+    gpus = (name for name in core.available_devices if name.startswith("GPU"))
+    own = (name for name in gpus if "Intel" in core.get_property(name, "FULL_DEVICE_NAME"))
+    return str(max(own, default="CPU"))  # a built-in one is GPU.0
+
+
 def _serve(setup: Message, reply: Callable[[Message], None]) -> None:
     folder = built(
         Path(setup["folder"]), lambda to: openvino_graph.export(Path(setup["model"]), to)
@@ -171,7 +209,7 @@ def _serve(setup: Message, reply: Callable[[Message], None]) -> None:
     if not (folder / openvino_graph.MODEL_FILE).exists():
         reply({"supported": False})
         return
-    stepper = _Stepper(folder, reply)
+    stepper = _Stepper(folder, _device(), reply)
     reply({"supported": True})
     while True:
         try:

@@ -15,7 +15,7 @@ _STATUSES = {
     Status.PREFERRED: "preferredTerm-admn-sts",
     Status.FORBIDDEN: "deprecatedTerm-admn-sts",
 }
-_PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
+_PARTS_OF_SPEECH = {n.lower(): n for n in ("noun", "verb", "adjective", "adverb", "properNoun")}
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _entry(number: int, entry: Entry, languages: Pair) -> etree._Element:
 def _term(pair: TermPair, example: str) -> etree._Element:
     group: etree._Element = E.tig(E.term(writable(pair.target)))
     if pair.part_of_speech in _PARTS_OF_SPEECH:
-        group.append(E.termNote({"type": "partOfSpeech"}, pair.part_of_speech))
+        group.append(E.termNote({"type": "partOfSpeech"}, _PARTS_OF_SPEECH[pair.part_of_speech]))
     if pair.status in _STATUSES:
         group.append(E.termNote({"type": "administrativeStatus"}, _STATUSES[pair.status]))
     if example:

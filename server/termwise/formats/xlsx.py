@@ -3,17 +3,19 @@
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import openpyxl
 
 from termwise.concept import Concept
 from termwise.formats import table
+from termwise.formats.documents.package import Package
 from termwise.formats.source import SourceFile
 from termwise.languages import Pair
 
 # openpyxl has no error class of its own for a damaged workbook.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, SyntaxError, OSError)
+_ROWS, _COLUMNS = 1 << 20, 256
 
 
 def read(file: SourceFile, pair: Pair) -> Iterator[Concept]:
@@ -24,15 +26,20 @@ def read(file: SourceFile, pair: Pair) -> Iterator[Concept]:
 
 
 def _visible_sheets(file: SourceFile) -> list[list[table.Row]]:
+    Package(file)  # refuses what is encrypted or unpacks to too much
     sheets = []
     with file.open() as stream, warnings.catch_warnings(action="ignore"):
         try:
             for sheet in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # often stated wrongly
-                    sheets.append(
-                        [["" if cell is None else str(cell) for cell in r] for r in sheet.values]
-                    )
+                    rows = sheet.iter_rows(max_row=_ROWS, max_col=_COLUMNS, values_only=True)
+                    sheets.append([_texts(row) for row in rows if row.count(None) < len(row)])
         except _DAMAGE:
             raise file.error("not an .xlsx workbook, or damaged or encrypted") from None
     return sheets
+
+
+def _texts(row: Sequence[object]) -> table.Row:
+    end = max(number for number, cell in enumerate(row, start=1) if cell is not None)
+    return ["" if cell is None else str(cell) for cell in row[:end]]

@@ -87,7 +87,7 @@ async def mine(memory: Memory, languages: Pair, aligner: str = ALIGNERS[0]) -> N
     if aligner not in ALIGNERS:
         raise InputError(f"unknown aligner {aligner}: use {' or '.join(ALIGNERS)}")
     if aligner == "mbert" and not (util.find_spec("torch") and util.find_spec("transformers")):
-        raise InputError('the mbert aligner needs Termwise installed with the extra "mbert"')
+        raise InputError('the mbert aligner needs Termwise installed with the extra "encoders"')
     setup = {"folder": str(memory.folder), "languages": languages, "aligner": aligner}
     worker, _ = await Worker.start("mining", "termwise.mining.mined", setup)
     await worker.close()

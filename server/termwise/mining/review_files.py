@@ -30,10 +30,12 @@ def _term_pair(pair: MinedPair) -> TermPair:
 
 
 def _rows(pairs: Sequence[MinedPair], languages: Pair) -> Iterator[list[str | float]]:
-    yield [*languages, "status", "score", "count", "source example", "target example"]
+    evidence = ["definition"] * any(pair.is_guess for pair in pairs)
+    yield [*languages, "status", "score", "count", "source example", "target example", *evidence]
     for pair in pairs:
-        examples = map(writable, pair.example)
+        examples = list(map(writable, pair.example))
         status = Status.HINT.value * pair.is_guess
+        examples = [*examples, *(writable(_term_pair(pair).definition) for _ in evidence)]
         yield [pair.source, pair.target, status, round(pair.score, 2), pair.count, *examples]
 
 

@@ -33,7 +33,7 @@ class Step(Generic[T]):
 
 def paths(term: str, language: str) -> set[tuple[str, bool]]:
     """A term's ways through the trie, by lemmas and by stems, and whether it ends at each step."""
-    words = list(map(morphology(language).analyse, word_texts(term)))
+    words = list(map(morphology(language).analyse, word_texts(term)[: _LONGEST_TERM + 1]))
     found = set() if words else {("", True)}
     for keys in {tuple(w.lemma for w in words), tuple(w.stem for w in words)}:
         steps = accumulate(f" {key}" for key in keys)

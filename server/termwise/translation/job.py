@@ -9,6 +9,7 @@ from termwise.memory.memory import Memory
 from termwise.segment import Span
 from termwise.terms.dictionary import Dictionary, find_hints
 from termwise.terms.glossary import FoundTerm, find_terms, pair_key
+from termwise.terms.guesses import without_doubtful
 from termwise.terms.senses import likeliest_sense_first
 from termwise.terms.termbase import Termbase
 from termwise.translation.brief import Example, Formality, hints_for
@@ -63,6 +64,7 @@ class Job:
             likeliest_sense_first(term, text, self.languages.source)
             for term in find_terms(text, [inline, *self.termbases])
         ]
+        terms = [kept for term in terms if (kept := without_doubtful(term)).pairs]
         taken = [span for term in terms for span in term.spans]
         hints = find_hints(text, [*self.mined, *self.dictionaries], self.frequent_words, taken)
         found = [*terms, *hints]

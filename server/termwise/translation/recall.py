@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from termwise.checks import numbers
+from termwise.checks.completeness import expected_length
 from termwise.checks.terms import find_banned, find_uses
 from termwise.concept import Status
 from termwise.engines.guard import defuse
+from termwise.languages import Pair
 from termwise.memory import similar
 from termwise.memory.memory import plain
 from termwise.store.units import Unit
@@ -28,7 +31,8 @@ def with_memories(brief: Brief, job: Job, text: str, terms: Sequence[FoundTerm])
         return not is_wrong and not find_banned(job.termbases, target, uses)
 
     def is_usable(unit: Unit) -> bool:
-        return obeys_termbase(plain(unit.source), plain(unit.target))
+        source, target = plain(unit.source), plain(unit.target)
+        return is_well_aligned(source, target, job.languages) and obeys_termbase(source, target)
 
     examples = tuple(
         Example(defuse(plain(unit.source)), defuse(plain(unit.target)), job.languages.target)
@@ -38,6 +42,12 @@ def with_memories(brief: Brief, job: Job, text: str, terms: Sequence[FoundTerm])
     typical = [e for e in job.typical if not job.formality and obeys_termbase(e.source, e.target)]
     shown = tuple(map(_with_hints_taken, typical) if job.termbases else typical)
     return replace(brief, similar=examples, demonstrations=shown or brief.demonstrations)
+
+
+def is_well_aligned(source: str, target: str, languages: Pair) -> bool:
+    """A unit that lacks a part on one side would teach the model to leave parts out."""
+    ratio = (len(target) + 10) / (expected_length(source, languages) + 10)
+    return 0.75 < ratio < 1.8 and not any(numbers.check(source, target, languages))
 
 
 def _with_hints_taken(example: Example) -> Example:

@@ -1,0 +1,156 @@
+"""64 clients with mixed requests. No answer may be lost, swapped or another profile's.
+
+python benchmarks/load.py --requests 20000              # with an engine that answers at once
+python benchmarks/load.py --seconds 600 --model smollm2-135m
+"""
+
+import argparse
+import itertools
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+
+from overhead import ECHO
+from serving import megabytes, served
+from termwise import Client
+from termwise.errors import OverloadError
+from termwise.formats.source import SourceFile
+
+CLIENTS = 64
+TERMS = {"a": "cottage", "b": "mansion", "c": "bungalow", "d": "chalet"}
+
+
+class Caller:
+    """Each text has its own number, and each profile its own word for "casa"."""
+
+    def __init__(self, server, profile: str) -> None:
+        self.client, self.profile = Client(server.address), profile
+        self.http = httpx.Client(base_url=server.url, trust_env=False, timeout=300)
+
+    def one(self, texts):
+        return [self.client.translate(texts[0], profile=self.profile).target]
+
+    def stream(self, texts):
+        return [result.target for result in self.client.translate_many(texts, profile=self.profile)]
+
+    def prefetched(self, texts):
+        self.client.prefetch(texts, profile=self.profile)
+        return self.one(texts)
+
+    def confirmed(self, texts):
+        own = (
+            texts[0]
+            .replace("casa", TERMS[self.profile])
+            .replace("La", "Our")
+            .replace("es grande", "is vast")
+        )
+        self.client.confirm(texts[0], own, profile=self.profile)
+        assert self.one(texts) == [own]
+        return [own]
+
+    def document(self, texts):
+        file = SourceFile.of("\n".join(texts).encode(), "a.txt")
+        return self.client.translate_document(file, profile=self.profile).data.decode().split("\n")
+
+    def _json(self, response):
+        if response.status_code == 429:
+            raise OverloadError
+        return response.raise_for_status().json()
+
+    def deepl(self, texts):
+        asked = {"text": texts, "source_lang": "ES", "target_lang": "EN", "auth_key": self.profile}
+        return [
+            t["text"]
+            for t in self._json(self.http.post("/v2/translate", json=asked))["translations"]
+        ]
+
+    def libre(self, texts):
+        asked = {"q": texts[0], "source": "es", "target": "en", "api_key": f"@{self.profile}"}
+        return [self._json(self.http.post("/translate", data=asked))["translatedText"]]
+
+    def opus(self, texts):
+        asked = {
+            "input": texts[0],
+            "srcLangCode": "es",
+            "trgLangCode": "en",
+            "modelTag": self.profile,
+        }
+        return [
+            self._json(self.http.get("/MTRestService/TranslateJson", params=asked))["translation"]
+        ]
+
+
+KINDS = {
+    "one": 1,
+    "stream": 3,
+    "prefetched": 1,
+    "confirmed": 1,
+    "document": 3,
+    "deepl": 2,
+    "libre": 1,
+    "opus": 1,
+}
+
+
+def verdict(number: int, answer: str, profile: str) -> str:
+    numbers = {int(word) for word in "".join(c if c.isdigit() else " " for c in answer).split()}
+    if any(word in answer.lower() for other, word in TERMS.items() if other != profile):
+        return "ANOTHER PROFILE'S"
+    if any(n >= 100_000 and n != number for n in numbers):
+        return "ANOTHER NUMBER"
+    return "right" if number in numbers else "WITHOUT ITS NUMBER"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--requests", type=int, default=sys.maxsize)
+    parser.add_argument("--seconds", type=float, default=3600)
+    parser.add_argument("--model")
+    asked = parser.parse_args()
+    program = {} if asked.model else {"program": ECHO}
+    with (
+        served("--model", asked.model or "echo", **program) as server,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        for profile, word in TERMS.items():
+            (path := Path(folder, "terms.csv")).write_text(f"casa,{word}\n")
+            server.client.save_profile(profile, "es", "en", termbases=path)
+        requests, numbers = itertools.count(), itertools.count(100_000)
+        end, sizes = time.monotonic() + asked.seconds, []
+
+        def run(seed: int) -> Counter[str]:
+            chance, counts = random.Random(seed), Counter()
+            caller = Caller(server, list(TERMS)[seed % len(TERMS)])
+            while (request := next(requests)) < asked.requests and time.monotonic() < end:
+                kind = chance.choice(list(KINDS))
+                own = list(itertools.islice(numbers, KINDS[kind]))
+                try:
+                    answers = getattr(caller, kind)([f"La casa {n} es grande." for n in own])
+                    counts.update(
+                        verdict(*pair, caller.profile) for pair in zip(own, answers, strict=True)
+                    )
+                except OverloadError:
+                    counts["refused"] += 1
+                counts["requests"] += 1
+                if request % 50 == 0:
+                    sizes.append(megabytes(server.process))
+            return counts
+
+        start = time.monotonic()
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            total = sum(pool.map(run, range(CLIENTS)), Counter())
+    print(f"{dict(total)} in {time.monotonic() - start:.0f} s")
+    print(
+        "the server's MB after each quarter:",
+        *(sizes[len(sizes) * n // 4 - 1] for n in (1, 2, 3, 4)),
+    )
+
+
+if __name__ == "__main__":
+    main()

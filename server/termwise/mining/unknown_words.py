@@ -1,0 +1,75 @@
+"""Translations for unknown words, out of monolingual text (Huck, Hangya and Fraser, 2019)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import wordfreq
+
+from termwise.concept import TermPair
+from termwise.languages import best_match
+from termwise.memory.memory import plain
+from termwise.mining.corpus import Corpus
+from termwise.mining.embeddings import Embed
+from termwise.mining.induction import MinedPair
+from termwise.mining.ranking import rank
+from termwise.terms.guesses import LEAST_SCORE
+from termwise.terms.termbase import Termbase
+from termwise.translation.item import Item
+from termwise.translation.job import Job
+from termwise.words import fold, folded_words, words
+
+# Rarer than once in a million words.
+_RARE_ZIPF = 3.0
+_SHORTEST = 5
+_VOCABULARY = 100_000
+_LONGEST_EXAMPLE = 250
+
+
+def find(texts: Iterable[str], job: Job) -> dict[str, str]:
+    """The rare words that nothing of the job covers, each with a sentence."""
+    listed = best_match(job.languages.source, wordfreq.available_languages())
+    none = Termbase(job.languages, ())
+    seen: set[str] = set()
+    found = {}
+    for text in dict.fromkeys(texts):
+        covered = [span for term in job.find(text, none) for span in term.spans]
+        for word, span in words(text):
+            is_plain = word.isalpha() and len(word) >= _SHORTEST and word[1:] == word[1:].lower()
+            if not is_plain or fold(word) in seen or any(c.contains(span) for c in covered):
+                continue
+            seen.add(fold(word))
+            is_rare = not listed or wordfreq.zipf_frequency(word, listed) < _RARE_ZIPF
+            if is_rare and not _is_in_memory(word, job):
+                found[word] = text
+    return found
+
+
+def _is_in_memory(word: str, job: Job) -> bool:
+    units = (match.unit for memory in job.memories for match in memory.search(word))
+    return any(not u.is_machine and fold(word) in folded_words(plain(u.source)) for u in units)
+
+
+def candidates(unknown: dict[str, str], corpus: Corpus, embed: Embed | None) -> list[MinedPair]:
+    """The words with the surest candidates first. One that the corpus has as it is needs none."""
+    vocabulary = corpus.vocabulary(_VOCABULARY)
+    same = {entry.lower() for entry in vocabulary}
+    asked = [word for word in unknown if word.lower() not in same]
+    if not asked or not vocabulary:
+        return []
+    ranked = zip(asked, rank(asked, vocabulary, embed), strict=True)
+    return [
+        MinedPair(
+            word, own, score, corpus.counts[own], 0, (unknown[word], corpus.example(own)), True
+        )
+        for word, best in sorted(ranked, key=lambda one: -one[1][0].score)
+        for own, score in best
+    ]
+
+
+def to_translate_back(pairs: Sequence[MinedPair], each: int) -> Iterator[Item]:
+    """Corpus sentences, each with its candidate forced to come back as the unknown word."""
+    taken: dict[str, int] = {}
+    for pair in pairs:
+        taken[pair.source] = taken.get(pair.source, 0) + 1
+        is_short = len(pair.example[1]) <= _LONGEST_EXAMPLE
+        if taken[pair.source] <= each and pair.score >= LEAST_SCORE and is_short:
+            yield Item(pair.example[1], (TermPair(pair.target, pair.source),))
