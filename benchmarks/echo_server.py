@@ -8,6 +8,13 @@ from termwise.engines.base import Chunk, Engine
 from termwise.engines.catalogue import Model
 
 
+WORD = re.compile(r"[^\W\d]+")
+
+
+def backwards(word: re.Match[str]) -> str:
+    return word[0][::-1]
+
+
 class Echo(Engine):
     """Spells each word backwards, and takes each hint."""
 
@@ -17,8 +24,9 @@ class Echo(Engine):
         question = request.prompt.question
         text = re.findall(r"Translate the following sentence to [^:]+: (.*)", question)[-1]
         hints = dict(re.findall(r'the word "([^"]+)" means "([^"]+)"', question))
-        pattern = "|".join([*map(re.escape, sorted(hints, key=len, reverse=True)), r"[^\W\d]+"])
-        yield Chunk(re.sub(pattern, lambda word: hints.get(word[0], word[0][::-1]), text), True)
+        for source in sorted(hints, key=len, reverse=True):
+            text = text.replace(source, WORD.sub(backwards, hints[source]))
+        yield Chunk(WORD.sub(backwards, text), True)
 
     async def close(self):
         pass

@@ -66,7 +66,7 @@ def main() -> None:
     parser.add_argument("--from", dest="source", required=True)
     parser.add_argument("--to", dest="target", required=True)
     parser.add_argument("--model", default="smollm2-1.7b")
-    parser.add_argument("--first", type=int, default=600)
+    parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--count", type=int, default=41)
     parser.add_argument("--seconds", type=float, default=10)
     asked = parser.parse_args()

@@ -30,6 +30,11 @@ class Token(NamedTuple):
 
 def tokens(text: str) -> list[Token]:
     """Words and punctuation marks. Hyphens count as spaces; an unspaced letter is a word."""
+    return list(_tokens(text))
+
+
+@lru_cache(maxsize=256)  # each check reads the same two texts
+def _tokens(text: str) -> list[Token]:
     return [Token(match[0], Span(*match.span())) for match in _TOKEN.finditer(text)]
 
 
@@ -43,7 +48,7 @@ def folded_words(text: str) -> list[str]:
 
 
 def words(text: str) -> list[Token]:
-    return [token for token in tokens(text) if token.text[0].isalnum()]
+    return [token for token in _tokens(text) if token.text[0].isalnum()]
 
 
 @lru_cache(maxsize=1 << 16)

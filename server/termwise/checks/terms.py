@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
@@ -30,12 +31,15 @@ class TermUse:
         return self.shortfall > 0
 
 
+@lru_cache(maxsize=1024)
+def _matcher(targets: frozenset[str], language: str) -> Matcher[str]:
+    return Matcher.of(language, ((text, text) for text in sorted(targets)))
+
+
 def find_uses(terms: Sequence[FoundTerm], target: str, language: str) -> list[TermUse]:
     allowed = {text for term in terms for text in term.allowed}
     forbidden = {text for term in terms for text in term.forbidden}
-    found = Matcher.of(language, ((text, text) for text in sorted(allowed | forbidden))).find(
-        target
-    )
+    found = _matcher(frozenset(allowed | forbidden), language).find(target)
     # What a dictionary merely offers does not excuse a forbidden word.
     demanded = {text for term in terms if term.is_enforced for text in term.allowed}
     good = [match for match in found if match.value in demanded]

@@ -183,7 +183,10 @@ class _Run:
             answer = await with_codes_placed(drafter, draft)
         target = masked.restore(answer)
         repaired = (use.term.text for use in first.review.uses if use.is_missing or use.forbidden)
-        return _Attempt(target, self._review(source, target), frozenset(repaired))
+        is_judged = (source, target) == (shown, draft.segment) and not source.codes
+        is_judged &= all(pair.source for pair in self._inline.pairs)  # none forbids outright
+        checked = draft.review if is_judged else self._review(source, target)
+        return _Attempt(target, checked, frozenset(repaired))
 
 
 def _has_words_to_translate(text: str, terms: Sequence[FoundTerm]) -> bool:
