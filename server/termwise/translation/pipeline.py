@@ -170,6 +170,7 @@ class _Run:
             brief = replace(brief, hints=(), has_tags=has_tags or not hints, before="", after="")
         else:
             brief = with_memories(brief, self._job, shown.flat, terms)
+            hints = brief.hints
         drafter = Drafter(self._generator, self._job, shown, terms, brief)
         draft = first = await drafter.draft()
         if self._job.repairs and draft.answer and not draft.review.has(FindingId.UNTRANSLATED):

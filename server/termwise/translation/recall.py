@@ -14,7 +14,7 @@ from termwise.memory.memory import plain
 from termwise.store.units import Unit
 from termwise.terms.glossary import FoundTerm, find_terms
 from termwise.terms.termbase import Termbase
-from termwise.translation.brief import Brief, Example
+from termwise.translation.brief import Brief, Example, hints_for
 from termwise.translation.job import Job
 
 
@@ -41,7 +41,15 @@ def with_memories(brief: Brief, job: Job, text: str, terms: Sequence[FoundTerm])
     # The built-in demonstrations know how to address the reader; the memory's may do otherwise.
     typical = [e for e in job.typical if not job.formality and obeys_termbase(e.source, e.target)]
     shown = tuple(map(_with_hints_taken, typical) if job.termbases else typical)
-    return replace(brief, similar=examples, demonstrations=shown or brief.demonstrations)
+    # Examples show the words in use. Beside them, mined hints make the translation worse.
+    hints = hints_for([term for term in terms if not (examples and _is_mined(term, job))])
+    return replace(
+        brief, hints=hints, similar=examples, demonstrations=shown or brief.demonstrations
+    )
+
+
+def _is_mined(term: FoundTerm, job: Job) -> bool:
+    return any(term.pairs[0] in pairs.look_up(term.pairs[0].source) for pairs in job.mined)
 
 
 def is_well_aligned(source: str, target: str, languages: Pair) -> bool:
