@@ -7,7 +7,6 @@ from termwise.engines import selection
 from termwise.engines.base import Chunk, Engine
 from termwise.engines.catalogue import Model
 
-
 WORD = re.compile(r"[^\W\d]+")
 
 

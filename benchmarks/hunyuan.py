@@ -1,13 +1,13 @@
 """The speed of Hy-MT's architecture, with random weights in the sizes of Hunyuan-1.8B.
 
 pip install llama-cpp-python
-PYTHONPATH=tests python benchmarks/hunyuan.py
+PYTHONPATH=tests python benchmarks/hunyuan.py SCRATCH_FOLDER
 """
 
 import asyncio
 import os
 import random
-import tempfile
+import sys
 import time
 from pathlib import Path
 
@@ -91,10 +91,10 @@ def on_llama_cpp(file: Path, count: int) -> float:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        hunyuan_model.write(path := Path(folder, "model.gguf"), SIZES, tensors())
-        alone, batched = asyncio.run(on_openvino(path, 48))
-        peer = on_llama_cpp(path, 5)
+    if not (path := Path(sys.argv[1], "model.gguf")).exists():
+        hunyuan_model.write(path, SIZES, tensors())
+    alone, batched = asyncio.run(on_openvino(path, 48))
+    peer = on_llama_cpp(path, 5)
     print(
         f"seconds a request: llama.cpp {peer:.2f}; OpenVINO {alone:.2f} alone, {batched:.2f} batched"
     )

@@ -89,6 +89,15 @@ async def test_an_answer_streams_and_ends(engine, is_chat):
     assert [chunk.is_complete for chunk in chunks] == [False] * (len(chunks) - 1) + [True]
 
 
+@pytest.mark.parametrize(
+    "draft",
+    ["The capital of Italy is Rome.", "The main city of Italy is Milan, as all know.", "No"],
+)
+async def test_a_draft_does_not_change_the_answer(engine, draft):
+    answer = await engine.complete(replace(capital("Italy"), draft=draft))
+    assert (answer.text.strip(), answer.is_complete) == ("The capital of Italy is Rome.", True)
+
+
 async def test_an_answer_that_hits_the_limit_is_not_complete(engine):
     answer = await engine.complete(Request(ESSAY, 5))
     assert answer.text and not answer.is_complete

@@ -86,4 +86,4 @@ async def test_text_is_cut_into_the_tokens_that_llama_cpp_makes(reference, tmp_p
             assert tokenizer.encode(text, with_start=True) == expected
     finally:
         await engine.close()
-    assert tokenizer.decode(tokenizer.encode(TEXTS[1], False)) == TEXTS[1]
+    assert tokenizer.decode([tokenizer.encode(TEXTS[1], False)]) == [TEXTS[1]]

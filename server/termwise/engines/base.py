@@ -48,6 +48,8 @@ class Request:
     priority: Priority = Priority.DOCUMENT
     max_characters: int | None = None
     """A closer bound on a runaway answer, for callers of `complete`."""
+    draft: str = ""
+    """Probably much like the answer. An engine may speculate from it; the answer is the same."""
 
 
 class Chunk(NamedTuple):

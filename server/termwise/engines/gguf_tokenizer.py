@@ -82,5 +82,5 @@ class GgufTokenizer:
     def encode(self, text: str, with_start: bool) -> list[int]:
         return [*self._settings["start"] * with_start, *self._tokenizer.encode(text).ids]
 
-    def decode(self, tokens: list[int]) -> str:
-        return str(self._tokenizer.decode(tokens))
+    def decode(self, each: list[list[int]]) -> list[str]:
+        return list(map(self._tokenizer.decode, each))

@@ -1,6 +1,7 @@
 """llama.cpp, embedded: every GGUF model that OpenVINO cannot read, and Apple silicon."""
 
 import secrets
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self
@@ -11,6 +12,9 @@ from termwise.engines.worker import Message, Worker, inbox, run_child
 
 class LlamaCppEngine(LlamaServer):
     name = "llamacpp"
+    # Each slot evaluates the shared prefix again, which only Apple's GPU does quickly. Elsewhere,
+    # one is for documents and one for whoever is waiting.
+    slots = 4 if sys.platform == "darwin" else 2
 
     def __init__(self, worker: Worker, url: str, key: str) -> None:
         super().__init__(http_client(url, key), "model")

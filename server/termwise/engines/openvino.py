@@ -65,6 +65,7 @@ class OpenVinoEngine(Engine):
                 "max_tokens": request.max_tokens,
                 "priority": request.priority,
                 "scored": scored,
+                "draft": request.draft if prompt.is_chat else request.draft and f" {request.draft}",
             }
         )
         ended = False

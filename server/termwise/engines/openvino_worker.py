@@ -4,7 +4,7 @@ import itertools
 import os
 import queue
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from openvino_genai.py_openvino_genai import GenerationHandle, GenerationOutput
 from termwise.disk import built
 from termwise.engines import gguf_tokenizer, openvino_graph
 from termwise.engines.base import Priority, common_length
+from termwise.engines.openvino_tokenizer import OpenVinoTokenizer
+from termwise.engines.speculation import Speculation, accepted
 from termwise.engines.worker import Message, inbox, run_child
 
 _CACHE_GIGABYTES = 2
@@ -35,31 +37,21 @@ class _Job:
     answer: list[int] = field(default_factory=list)
     sent_characters: int = 0
     steps_waited: int = 0
+    speculation: Speculation | None = None
+    guess: list[int] = field(default_factory=list)
+    """Tokens that may come next, and are being scored."""
+    has_guessed: bool = False
+    """And has generated nothing since, so that the next guess would begin with a wrong token."""
+
+    @property
+    def is_scoring(self) -> bool:
+        return bool(self.request["scored"] or self.guess)
 
     def pause(self) -> None:
         """Going on later costs one token, since the rest stays in the prefix cache."""
         if self.handle:
             self.handle.cancel()
             self.handle = None
-
-
-class _OwnTokenizer:
-    """OpenVINO's, which also tells the pipeline where an answer ends."""
-
-    stops: frozenset[int] = frozenset()
-
-    def __init__(self, tokenizer: genai.Tokenizer) -> None:
-        self._tokenizer = tokenizer
-
-    def chat(self, messages: list[dict[str, str]]) -> str:
-        return str(self._tokenizer.apply_chat_template(messages, True))
-
-    def encode(self, text: str, with_start: bool) -> list[int]:
-        encoded = self._tokenizer.encode(text, add_special_tokens=with_start)
-        return list(encoded.input_ids.data[0].tolist())
-
-    def decode(self, tokens: list[int]) -> str:
-        return str(self._tokenizer.decode(tokens))
 
 
 class _Stepper:
@@ -77,7 +69,7 @@ class _Stepper:
         self._tokenizer = (
             gguf_tokenizer.GgufTokenizer(folder)
             if gguf_tokenizer.is_in(folder)
-            else _OwnTokenizer(self._pipeline.get_tokenizer())
+            else OpenVinoTokenizer(self._pipeline.get_tokenizer())
         )
         self._reply = reply
         self._handle_ids = itertools.count()
@@ -104,7 +96,9 @@ class _Stepper:
             return
         prompt = self._encode(message, message["scored"])
         given = common_length(prompt, self._encode(message)) if message["scored"] else len(prompt)
-        self._jobs[message["id"]] = _Job(message, prompt, len(prompt) - given)
+        job = self._jobs[message["id"]] = _Job(message, prompt, len(prompt) - given)
+        if message["draft"]:
+            job.speculation = Speculation(self._tokenizer.encode(message["draft"], False))
 
     def _encode(self, request: Message, continuation: str = "") -> list[int]:
         text = request["text"] + continuation
@@ -119,11 +113,15 @@ class _Stepper:
                 job.pause()
                 job.steps_waited += 1
         for job in chosen.values():
+            # In a batch the processor is busy anyway, and guessing would only add work.
+            if len(chosen) == 1 and job.speculation and not (job.guess or job.has_guessed):
+                job.guess = job.speculation.guess(job.answer, job.request["max_tokens"])
+                if job.guess:
+                    job.pause()
             job.handle = job.handle or self._add(job)
         if chosen:
             self._pipeline.step()
-        for job in chosen.values():
-            self._collect(job)
+        self._collect(chosen.values())
 
     def _choose(self) -> dict[int, _Job]:
         """Whose turn it is. The most urgent requests have the processor to themselves."""
@@ -131,8 +129,8 @@ class _Stepper:
         self._priority = min((job.request["priority"] for job in jobs), default=Priority.DOCUMENT)
         jobs = [job for job in jobs if job.request["priority"] == self._priority]
         # OpenVINO takes prompt scores from the wrong rows when the batch also generates.
-        scoring = [job for job in jobs if job.request["scored"]]
-        generating = [job for job in jobs if not job.request["scored"]]
+        scoring = [job for job in jobs if job.is_scoring]
+        generating = [job for job in jobs if not job.is_scoring]
         is_due = sum(job.steps_waited + 1 for job in scoring) >= _SCORING_PATIENCE
         jobs = scoring if is_due or not generating or any(j.handle for j in scoring) else generating
         # The cache is consulted when a request is added, so the first of a prefix goes alone.
@@ -146,50 +144,67 @@ class _Stepper:
     def _add(self, job: _Job) -> GenerationHandle:
         config = genai.GenerationConfig(max_new_tokens=job.request["max_tokens"] - len(job.answer))
         config.stop_token_ids = set(self._tokenizer.stops)
-        if job.request["scored"]:
+        if job.is_scoring:
             config = genai.GenerationConfig(max_new_tokens=1, echo=True, logprobs=1)
-        tokens = ov.Tensor(np.array([job.prompt + job.answer], dtype=np.int64))
+        tokens = ov.Tensor(np.array([job.prompt + job.answer + job.guess], dtype=np.int64))
         return self._pipeline.add_request(next(self._handle_ids), tokens, config)
 
-    def _collect(self, job: _Job) -> None:
-        outputs: list[GenerationOutput] = []
-        while job.handle and job.handle.can_read():
-            outputs += job.handle.read().values()
-        ended = not job.handle or job.handle.get_status() != genai.GenerationStatus.RUNNING
-        if not ended and not any(output.generated_ids for output in outputs):
-            return
-        if job.request["prefix"] not in self._warm_prefixes:
-            self._warm_prefixes.append(job.request["prefix"])
-        message = _scores(job, outputs) if job.request["scored"] else self._new_text(job, outputs)
-        if message.get("scores", []) is None and not job.request.get("is_rescored"):
+    def _collect(self, jobs: Iterable[_Job]) -> None:
+        generated = []
+        for job in jobs:
+            outputs: list[GenerationOutput] = []
+            while job.handle and job.handle.can_read():
+                outputs += job.handle.read().values()
+            ended = not job.handle or job.handle.get_status() != genai.GenerationStatus.RUNNING
+            if not ended and not any(output.generated_ids for output in outputs):
+                continue
+            if job.request["prefix"] not in self._warm_prefixes:
+                self._warm_prefixes.append(job.request["prefix"])
+            if job.guess:
+                job.answer += accepted(job.guess, _last_scores(outputs, len(job.guess)))
+                job.guess, job.has_guessed = [], True
+                job.pause()
+            elif job.request["scored"]:
+                self._send_scores(job, _last_scores(outputs, job.scored_tokens))
+            else:
+                job.has_guessed = False
+                job.answer += [token for output in outputs for token in output.generated_ids]
+                stopped = any(o.finish_reason == genai.GenerationFinishReason.STOP for o in outputs)
+                generated.append((job, ended, stopped))
+        # Some tokenizers drop the space at the start of whatever they decode.
+        wanted = [job.prompt[-4:] + own for job, _, _ in generated for own in ([], job.answer)]
+        texts = iter(self._tokenizer.decode(wanted) if wanted else ())
+        for (job, ended, stopped), lead, text in zip(generated, texts, texts, strict=True):
+            self._send_text(job, text[len(lead) :].rstrip("\ufffd"), ended, stopped)
+
+    def _send_scores(self, job: _Job, scores: list[float] | None) -> None:
+        if scores is None and not job.request.get("is_rescored"):
             # The cache held some of the tokens. An empty line makes a prompt that it lacks.
             job.pause()
             text = "\n\n".join(job.request["text"].rsplit("\n", 1))
             self.accept(job.request | {"text": text, "is_rescored": True})
-            return
-        ended = ended or message["complete"]
+        else:
+            self._send(job, True, {"scores": scores})
+
+    def _send_text(self, job: _Job, whole: str, ended: bool, stopped: bool) -> None:
+        text = whole
+        for stop in job.request["stops"]:
+            text = text.partition(stop)[0]
+        new, job.sent_characters = text[job.sent_characters :], len(text)
+        is_complete = stopped or text != whole
+        self._send(job, ended or is_complete, {"text": new, "complete": is_complete})
+
+    def _send(self, job: _Job, ended: bool, message: Message) -> None:
         if ended:
             self._jobs.pop(job.request["id"]).pause()
         tokens = len(job.prompt), len(job.answer)
         self._reply({"id": job.request["id"], "ended": ended, "tokens": tokens, **message})
 
-    def _new_text(self, job: _Job, outputs: list[GenerationOutput]) -> Message:
-        job.answer += [token for output in outputs for token in output.generated_ids]
-        # Some tokenizers drop the space at the start of whatever they decode.
-        lead, text = map(self._tokenizer.decode, (job.prompt[-4:], job.prompt[-4:] + job.answer))
-        text = whole = text[len(lead) :].rstrip("\ufffd")
-        for stop in job.request["stops"]:
-            text = text.partition(stop)[0]
-        stopped = any(o.finish_reason == genai.GenerationFinishReason.STOP for o in outputs)
-        new, job.sent_characters = text[job.sent_characters :], len(text)
-        return {"text": new, "complete": stopped or text != whole}
 
-
-def _scores(job: _Job, outputs: list[GenerationOutput]) -> Message:
-    """The last score is of the token that had to be generated. Cached tokens have none."""
+def _last_scores(outputs: list[GenerationOutput], count: int) -> list[float] | None:
+    """The very last is of the token that had to be generated. Cached tokens have none."""
     scores = [score for output in outputs for score in output.generated_log_probs][:-1]
-    is_whole = len(scores) >= job.scored_tokens
-    return {"scores": scores[-job.scored_tokens :] if is_whole else None, "complete": True}
+    return scores[-count:] if len(scores) >= count else None
 
 
 def _device() -> str:

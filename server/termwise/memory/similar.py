@@ -7,8 +7,9 @@ from termwise.store.units import Unit
 from termwise.words import folded_words
 
 _MOST_UNITS = 3
-# A match this close leaves little for others to teach.
+# A close match goes first. One that is closer still leaves little for others to teach.
 _CLOSE = 60
+_ENOUGH = 85
 # Each character shown costs time. The first unit may be longer, since it matters most.
 _CHARACTERS = 420
 _LONGEST_UNIT = 1400
@@ -44,6 +45,8 @@ def choose(memories: Sequence[Memory], text: str, is_usable: Callable[[Unit], bo
         pool.remove(best)
         if size(best) <= _LONGEST_UNIT and is_usable(best.unit):
             chosen.append(best)
+            if best.score >= _ENOUGH:
+                break
             uncovered = {
                 word: rarity for word, rarity in uncovered.items() if word not in known[best]
             }

@@ -12,6 +12,7 @@ from termwise.errors import TermwiseError
 
 # Background work leaves this share of the slots free, so that an interactive request need not wait.
 _INTERACTIVE_SHARE = 1 / 12
+_REPAIR_SECONDS = 0.05
 
 
 @dataclass
@@ -67,7 +68,10 @@ class Admission:
             yield await self.engine()
         finally:
             self._running -= not turn.admitted.cancelled()
-            self._admit()
+            if self._slots > 2:
+                self._admit()
+            else:  # the next draft would push this prompt out before its repair comes
+                asyncio.get_running_loop().call_later(_REPAIR_SECONDS, self._admit)
 
     def reprioritise(self, turn: Turn, priority: Priority) -> None:
         turn.priority = priority

@@ -50,6 +50,8 @@ class Brief:
     """In place of the built-in ones, unless the text has tags."""
     similar: tuple[Example, ...] = ()
     """From a memory, the closest last."""
+    draft: str = ""
+    """The target of a close match."""
     formality: Formality | None = None
     style: str = ""
     before: str = ""

@@ -38,7 +38,9 @@ class Drafter:
         hinted = sum(len(hint.targets[0]) for hint in self.brief.hints)
         longest = round(2 * expected_length(self.brief.text, self.job.languages)) + hinted + 40
         # A small vocabulary may spend a token on each byte of a character.
-        return Request(prompt, max_tokens or min(3 * longest, 3000), self.job.priority, longest)
+        most = max_tokens or min(3 * longest, 3000)
+        draft = "" if max_tokens or answer_start else self.brief.draft
+        return Request(prompt, most, self.job.priority, longest, draft)
 
     async def draft(self) -> Draft:
         answer = await self.generator.complete(self.request())

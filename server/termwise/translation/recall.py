@@ -17,6 +17,8 @@ from termwise.terms.termbase import Termbase
 from termwise.translation.brief import Brief, Example, hints_for
 from termwise.translation.job import Job
 
+_DRAFT_SCORE = 70
+
 
 def with_memories(brief: Brief, job: Job, text: str, terms: Sequence[FoundTerm]) -> Brief:
     """The closest unit goes last, next to the text itself."""
@@ -34,18 +36,19 @@ def with_memories(brief: Brief, job: Job, text: str, terms: Sequence[FoundTerm])
         source, target = plain(unit.source), plain(unit.target)
         return is_well_aligned(source, target, job.languages) and obeys_termbase(source, target)
 
+    matches = similar.choose(job.memories, text, is_usable)
     examples = tuple(
         Example(defuse(plain(unit.source)), defuse(plain(unit.target)), job.languages.target)
-        for _, unit in reversed(similar.choose(job.memories, text, is_usable))
+        for _, unit in reversed(matches)
     )
     # The built-in demonstrations know how to address the reader; the memory's may do otherwise.
     typical = [e for e in job.typical if not job.formality and obeys_termbase(e.source, e.target)]
     shown = tuple(map(_with_hints_taken, typical) if job.termbases else typical)
     # Examples show the words in use. Beside them, mined hints make the translation worse.
     hints = hints_for([term for term in terms if not (examples and _is_mined(term, job))])
-    return replace(
-        brief, hints=hints, similar=examples, demonstrations=shown or brief.demonstrations
-    )
+    draft = examples[-1].target if matches and matches[0].score >= _DRAFT_SCORE else ""
+    brief = replace(brief, hints=hints, similar=examples, draft=draft)
+    return replace(brief, demonstrations=shown or brief.demonstrations)
 
 
 def _is_mined(term: FoundTerm, job: Job) -> bool:
