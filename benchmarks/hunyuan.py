@@ -95,6 +95,4 @@ if __name__ == "__main__":
         hunyuan_model.write(path, SIZES, tensors())
     alone, batched = asyncio.run(on_openvino(path, 48))
     peer = on_llama_cpp(path, 5)
-    print(
-        f"seconds a request: llama.cpp {peer:.2f}; OpenVINO {alone:.2f} alone, {batched:.2f} batched"
-    )
+    print(f"s a request: llama.cpp {peer:.2f}; OpenVINO {alone:.2f} alone, {batched:.2f} batched")
