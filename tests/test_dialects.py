@@ -14,6 +14,7 @@ from libretranslatepy import LibreTranslateAPI
 
 from support import EXAMPLES, ScriptedEngine, eventually
 from termwise.api.http import opus_cat
+from termwise.engines.base import Priority
 
 SPANISH = "La válvula está cerrada y la bomba no funciona desde ayer."
 
@@ -52,6 +53,13 @@ def test_deepl_translates_paragraphs_and_detects_the_language(url):
     assert "EN-GB" in [language.code for language in client.get_target_languages()]
     assert "EN-GB" not in [language.code for language in client.get_source_languages()]
     assert ("en", "de") in [(p.source_lang, p.target_lang) for p in client.get_glossary_languages()]
+
+
+def test_a_batch_waits_behind_single_segments(url, engine):
+    client = deepl.DeepLClient("anything", server_url=url)
+    for texts in (["Open it."], ["Close the valve."] * 200):
+        client.translate_text(texts, source_lang="EN", target_lang="DE")
+    assert [r.priority for r in engine.requests] == [Priority.INTERACTIVE, Priority.DOCUMENT]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from typing import Any
 
 from termwise import languages
 from termwise.engines import catalogue
+from termwise.engines.base import Priority
 from termwise.errors import InputError
 from termwise.formats.documents import html, text
 from termwise.formats.documents.splice import Text
@@ -18,6 +19,8 @@ from termwise.service.service import Service
 
 _MOST_TEXTS = 500
 _MOST_CHARACTERS = 200_000
+# More is a batch, which must not hold up a translator who waits for one segment.
+_MOST_INTERACTIVE_CHARACTERS = 2_000
 
 
 def offered_languages() -> list[str]:
@@ -46,8 +49,11 @@ class Texts:
         if len(texts) > _MOST_TEXTS:
             raise InputError(f"{len(texts):,} texts in one request; the limit is {_MOST_TEXTS}")
         limits.check_length("the request", "".join(texts), _MOST_CHARACTERS)
-        self.service.check_room(self.options.priority)
-        answers = await asyncio.gather(*map(self._translate, texts), return_exceptions=True)
+        asked = self
+        if sum(map(len, texts)) > _MOST_INTERACTIVE_CHARACTERS:
+            asked = replace(self, options=replace(self.options, priority=Priority.DOCUMENT))
+        self.service.check_room(asked.options.priority)
+        answers = await asyncio.gather(*map(asked._translate, texts), return_exceptions=True)
         for answer in answers:
             if isinstance(answer, BaseException):
                 raise answer
