@@ -54,7 +54,7 @@ class Case:
         scores = Scorer(Job(self.pair), self.rows).score(outputs)
         ratio = sum(own for _, own in self.peer) / seconds
         terms = f"{scores.terms:.0f}" if scores.terms is not None else ""
-        cells = (f"{self.name}, {len(self.rows)}", way, f"{seconds:.1f}", f"{ratio:.1f}")
+        cells = (f"{self.name}, {len(self.rows)}", way, f"{seconds:.1f}", f"{ratio:.2f}")
         print("|", " | ".join([*cells, f"{scores.chrf:.1f}", terms]), "|", flush=True)
 
 

@@ -14,7 +14,7 @@ from termwise.errors import EngineError, TransientError
 
 class OpenVinoEngine(Engine):
     name = "openvino"
-    slots = 48
+    slots = 72
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker

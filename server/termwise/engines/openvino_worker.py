@@ -17,7 +17,7 @@ from termwise.disk import built
 from termwise.engines import gguf_tokenizer, openvino_graph
 from termwise.engines.base import Priority, common_length
 from termwise.engines.openvino_tokenizer import OpenVinoTokenizer
-from termwise.engines.speculation import Speculation, accepted
+from termwise.engines.speculation import Speculation
 from termwise.engines.worker import Message, inbox, run_child
 
 _CACHE_GIGABYTES = 2
@@ -40,12 +40,19 @@ class _Job:
     speculation: Speculation | None = None
     guess: list[int] = field(default_factory=list)
     """Tokens that may come next, and are being scored."""
-    has_guessed: bool = False
-    """And has generated nothing since, so that the next guess would begin with a wrong token."""
 
     @property
     def is_scoring(self) -> bool:
         return bool(self.request["scored"] or self.guess)
+
+    def speculate(self) -> None:
+        """Take the tokens that are known to come next, and guess at more."""
+        if self.speculation and not self.guess:
+            sure = self.speculation.sure_tokens(self.answer)
+            self.answer += sure
+            self.guess = self.speculation.guess(self.answer, self.request["max_tokens"])
+            if sure or self.guess:
+                self.pause()
 
     def pause(self) -> None:
         """Going on later costs one token, since the rest stays in the prefix cache."""
@@ -114,10 +121,8 @@ class _Stepper:
                 job.steps_waited += 1
         for job in chosen.values():
             # In a batch the processor is busy anyway, and guessing would only add work.
-            if len(chosen) == 1 and job.speculation and not (job.guess or job.has_guessed):
-                job.guess = job.speculation.guess(job.answer, job.request["max_tokens"])
-                if job.guess:
-                    job.pause()
+            if len(chosen) == 1:
+                job.speculate()
             job.handle = job.handle or self._add(job)
         if chosen:
             self._pipeline.step()
@@ -160,14 +165,13 @@ class _Stepper:
                 continue
             if job.request["prefix"] not in self._warm_prefixes:
                 self._warm_prefixes.append(job.request["prefix"])
-            if job.guess:
-                job.answer += accepted(job.guess, _last_scores(outputs, len(job.guess)))
-                job.guess, job.has_guessed = [], True
+            if job.speculation and job.guess:
+                job.speculation.learn(job.answer, job.guess, _last_scores(outputs, len(job.guess)))
+                job.guess = []
                 job.pause()
             elif job.request["scored"]:
                 self._send_scores(job, _last_scores(outputs, job.scored_tokens))
             else:
-                job.has_guessed = False
                 job.answer += [token for output in outputs for token in output.generated_ids]
                 stopped = any(o.finish_reason == genai.GenerationFinishReason.STOP for o in outputs)
                 generated.append((job, ended, stopped))

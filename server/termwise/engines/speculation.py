@@ -3,16 +3,24 @@
 import math
 
 _ANCHOR = 2
-_SHORTEST_GUESS, _LONGEST_GUESS = 6, 32
+_SHORTEST_GUESS, _LONGEST_GUESS = 4, 32
+# A token that is likelier than all others together is what greedy decoding would choose.
+_SURE = math.log(0.5)
 
 
 class Speculation:
     def __init__(self, draft: list[int]) -> None:
         self._draft = draft
         self._next_start = 0
+        self._scored: list[int] = []
+        """The answer that the last guess would have made."""
+        self._scores: list[float] = []
+        """Of its last tokens."""
 
     def guess(self, answer: list[int], max_tokens: int) -> list[int]:
         """What follows the answer's end in the draft. No place of the draft is tried twice."""
+        if self._is_scored_beyond(answer):
+            return []
         end = answer[-_ANCHOR:]
         starts = range(max(self._next_start, len(end)), len(self._draft) if answer else 1)
         start = next((n for n in starts if self._draft[n - len(end) : n] == end), None)
@@ -22,8 +30,16 @@ class Speculation:
         guess = self._draft[start:][: min(_LONGEST_GUESS, max_tokens - len(answer) - 1)]
         return guess if len(guess) >= _SHORTEST_GUESS else []
 
+    def learn(self, answer: list[int], guess: list[int], scores: list[float] | None) -> None:
+        self._scored, self._scores = answer + guess, scores or [-math.inf] * len(guess)
 
-def accepted(guess: list[int], scores: list[float] | None) -> list[int]:
-    """A token that is likelier than all others together is what greedy decoding would choose."""
-    doubtful = (n for n, score in enumerate(scores or [-math.inf]) if score <= math.log(0.5))
-    return guess[: next(doubtful, len(guess))]
+    def sure_tokens(self, answer: list[int]) -> list[int]:
+        """The scores stay good past a doubtful token, if the model then chose it after all."""
+        if not self._is_scored_beyond(answer):
+            return []
+        rest = self._scored[len(answer) :]
+        doubtful = (n for n, score in enumerate(self._scores[-len(rest) :]) if score <= _SURE)
+        return rest[: next(doubtful, len(rest))]
+
+    def _is_scored_beyond(self, answer: list[int]) -> bool:
+        return len(answer) < len(self._scored) and self._scored[: len(answer)] == answer
