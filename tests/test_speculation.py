@@ -1,0 +1,38 @@
+"""Which of a draft's tokens are taken without being generated."""
+
+import math
+
+from termwise.engines.speculation import Speculation
+
+DRAFT = list(range(10, 20))
+SURE, DOUBTFUL = math.log(0.9), math.log(0.4)
+
+
+def scored(*doubtful):
+    speculation = Speculation(DRAFT)
+    assert speculation.guess([], 100) == DRAFT
+    speculation.learn([], DRAFT, [DOUBTFUL if token in doubtful else SURE for token in DRAFT])
+    return speculation
+
+
+def test_tokens_are_taken_up_to_a_doubtful_one():
+    assert scored(12).sure_tokens([]) == [10, 11]
+    assert scored(12).sure_tokens([10, 11]) == []
+
+
+def test_scores_serve_again_if_the_model_chose_the_doubtful_token():
+    speculation = scored(12, 17)
+    assert speculation.sure_tokens([10, 11, 12]) == [13, 14, 15, 16]
+    assert speculation.guess([10, 11, 12], 100) == []
+
+
+def test_after_another_token_the_draft_is_found_again_and_scored_anew():
+    speculation, answer = scored(12), [10, 11, 99, 13, 14]
+    assert speculation.sure_tokens(answer) == []
+    assert speculation.guess(answer, 100) == [15, 16, 17, 18, 19]
+
+
+def test_a_guess_without_scores_gives_nothing():
+    speculation = Speculation(DRAFT)
+    speculation.learn([], DRAFT, None)
+    assert speculation.sure_tokens([]) == []
