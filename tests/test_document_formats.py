@@ -134,6 +134,18 @@ def test_markdown():
     )
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("fence", ["---", "+++"])
+def test_front_matter_is_kept_with_any_line_ending(newline, fence):
+    kept = newline.join([fence, "title: Kept", fence, ""])
+    assert text("a.md", f"{kept}Head") == f"{kept}Headǂ"
+
+
+@pytest.mark.parametrize("accented", ["é", "e\u0301"])
+def test_a_sentence_wraps_at_an_accent_however_it_is_written(accented):
+    assert len(read("a.txt", f"Le caf{accented}\n{accented}tait bon.").slots) == 1
+
+
 def test_subtitles_are_translated_by_sentence_and_wrapped_again():
     cues = "1\r\n0:01,0 --> 0:02,0\r\nThis is one\r\nsentence.\r\n\r\n"
     cues += "2\r\n0:03,0 --> 0:04,0\r\n- Yes\r\n- No\r\n"

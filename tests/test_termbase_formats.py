@@ -39,6 +39,11 @@ def test_a_multilingual_entry_never_gives_another_language(write):
     assert pairs(path, "es", "de") == [("válvula", "Ventil", "admitted")]
 
 
+def test_a_status_typed_in_full_width_letters_counts(write):
+    path = write("t.csv", "en,de,Ｓｔａｔｕｓ\nvalve,Hahn,ｆｏｒｂｉｄｄｅｎ\n")
+    assert pairs(path) == [("valve", "Hahn", "forbidden")]
+
+
 def test_a_file_without_the_pair_names_its_languages(write):
     with pytest.raises(InputError, match=r"t\.tbx: no terms from en to es; it has de, en"):
         pairs(write("t.tbx", tbx([("en", "valve"), ("de", "Ventil")])), "en", "es")

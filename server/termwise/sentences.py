@@ -7,7 +7,9 @@ from termwise.languages import primary
 
 _LINE_BREAK = r"(?:\r\n|[\n\r\v\f\x85\u2028\u2029])"
 _BREAKS = regex.compile(rf"{_LINE_BREAK}\s*")
-_WRAPPED = regex.compile(rf"(?<=[\p{{L}}\p{{N}},] *){_LINE_BREAK}[ \t]*(?=\p{{Ll}}+(?![\w)]))")
+_WRAPPED = regex.compile(
+    rf"(?<=[\p{{L}}\p{{M}}\p{{N}},] *){_LINE_BREAK}[ \t]*(?=(?:\p{{Ll}}\p{{M}}*)+(?![\w)]))"
+)
 _ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\p{Pi}\"']*\s*$")
 _RUNS_ON = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d][.!?…]+$")
 

@@ -48,7 +48,7 @@ def clean(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def field_key(name: str) -> str:
-    return regex.sub(r"^x-|[\W_]", "", name.casefold())
+    return regex.sub(r"^x-|[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def is_known_field(name: str) -> bool:
@@ -64,7 +64,7 @@ def is_status_field(name: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _status(name: str, value: str) -> Status | None:
-    value = clean(regex.sub(r"[-_]", " ", value)).casefold()
+    value = clean(regex.sub(r"[-_]", " ", unicodedata.normalize("NFKC", value))).casefold()
     answers, status = _FLAGS.get(field_key(name), ((), None))
     if value in answers:
         return status

@@ -13,8 +13,9 @@ from termwise.formats.documents.splice import Piece, Text
 from termwise.formats.source import SourceFile
 
 _FRONT_MATTER = regex.compile(
-    r"\A(?:---[ \t]*\r?\n(?=\S).*?^(?:---|\.\.\.)|\+\+\+[ \t]*\r?\n.*?^\+\+\+)[ \t]*\r?$",
-    regex.S | regex.M,
+    r"\A(?:---[ \t]*\R(?=\S).*?\R(?:---|\.\.\.)|\+\+\+[ \t]*\R.*?(?<=[\r\n])\+\+\+)"
+    r"[ \t]*(?![^\r\n])",
+    regex.S,
 )
 _LINE = regex.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _DEFINITION_TITLE = regex.compile(r"""\]:\s*\S+\s+(?|"([^"]+)"|'([^']+)'|\(([^)]+)\))\s*$""")
