@@ -12,7 +12,7 @@ from pathlib import Path
 
 import httpx
 
-from serving import megabytes, served
+from serving import TERMWISE, megabytes, served
 from termwise.evaluation import samples
 from termwise.formats.source import SourceFile
 from termwise.languages import Pair
@@ -57,6 +57,7 @@ def main() -> None:
     parser.add_argument("--from", dest="source", required=True)
     parser.add_argument("--to", dest="target", required=True)
     parser.add_argument("--terms", type=int, default=1_000_000)
+    parser.add_argument("--model", default="smollm2-1.7b")
     asked = parser.parse_args()
     pair = Pair(asked.source, asked.target)
     rows = samples.read(SourceFile.at(asked.set), pair)
@@ -64,14 +65,19 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         write_termbase(path := Path(home, "terms.tbx"), rows, pair, asked.terms)
         named = ("--from", pair.source, "--to", pair.target, "-t", str(path))
-        for label, arguments in (("without a termbase", ()), ("first", named), ("second", named)):
+        model = ("--model", asked.model)
+        for label, arguments, program in (
+            ("first start, no model", named, ECHO),
+            ("second start, no model", named, ECHO),
+            ("the model, to fill the disk's cache", model, TERMWISE),
+            ("the model alone", model, TERMWISE),
+            ("the model and the termbase", model + named, TERMWISE),
+        ):
             start = time.perf_counter()
-            with served(*arguments, home=home, program=ECHO) as server:
+            with served(*arguments, home=home, program=program) as server:
                 ready = time.perf_counter() - start
-                print(
-                    f"{label} start: {ready:.2f} s, at most {megabytes(server.process, 'VmHWM')} MB"
-                )
-                if label == "second":
+                print(f"{label}: {ready:.2f} s, at most {megabytes(server.process, 'VmHWM')} MB")
+                if label.startswith("second"):
                     measure(server, texts, pair)
 
 

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from termwise import Client
 
+TERMWISE = ("-m", "termwise")
+
 
 class Served(NamedTuple):
     client: Client
@@ -20,7 +22,7 @@ class Served(NamedTuple):
 
 @contextmanager
 def served(
-    *arguments: str, home: str = "", program: tuple[str, ...] = ("-m", "termwise")
+    *arguments: str, home: str = "", program: tuple[str, ...] = TERMWISE
 ) -> Iterator[Served]:
     command = [sys.executable, *program, "serve", "--grpc", "127.0.0.1:0", "--http", "127.0.0.1:0"]
     with tempfile.TemporaryDirectory() as scratch:

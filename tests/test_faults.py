@@ -148,12 +148,16 @@ def test_kill_9_among_confirmations_loses_none_that_was_acknowledged(tmp_path):
     assert all(f"Ziel {number}<" in stored for number in acknowledged)
 
 
-def killed_when(condition, *arguments, env=None):
+def killed_when(condition, *arguments, env=None, by=signal.SIGKILL):
     with subprocess.Popen(
         [sys.executable, "-m", "termwise", *map(str, arguments)], env=env
     ) as process:
-        assert eventually(condition, 60)
-        process.kill()
+        try:
+            assert eventually(condition, 60)
+            process.send_signal(by)
+            process.wait(30)
+        finally:
+            process.kill()
 
 
 def test_kill_9_during_an_import(write, tmp_path):
@@ -164,7 +168,14 @@ def test_kill_9_during_an_import(write, tmp_path):
     assert len(json_lines(termwise("memory", path, *EN_DE, "--json").stdout)) == 30_000
 
 
-def test_kill_9_during_a_download(tmp_path):
+@pytest.mark.parametrize(
+    ("by", "command"),
+    [
+        (signal.SIGKILL, "models pull"),
+        (signal.SIGTERM, "serve --grpc 127.0.0.1:0 --http none --model"),
+    ],
+)
+def test_a_download_is_stopped_and_goes_on(tmp_path, by, command):
     content, stalls, stalled, released = (
         "GGUF" + "x" * 100_000,
         [True],
@@ -196,7 +207,7 @@ def test_kill_9_during_a_download(tmp_path):
             "XDG_CACHE_HOME": str(tmp_path),
             "NO_PROXY": "127.0.0.1",
         }
-        killed_when(stalled.is_set, "models", "pull", "a/b:m.gguf", env=env)
+        killed_when(stalled.is_set, *command.split(), "a/b:m.gguf", env=env, by=by)
         released.set()
         assert "a/b" not in termwise("models", env=env).stdout
         assert termwise("models", "pull", "a/b:m.gguf", env=env).returncode == 0

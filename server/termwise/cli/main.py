@@ -4,6 +4,8 @@ import io
 import logging
 import os
 import sys
+import threading
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -23,6 +25,8 @@ from termwise.cli import (
 )
 from termwise.cli.console import exit_status, say
 from termwise.errors import TermwiseError
+
+_EXIT_SECONDS = 3
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(translate.translate)
@@ -61,19 +65,30 @@ def main() -> None:
     if sys.stderr.isatty():  # tell a waiting person about the slow steps
         logging.getLogger("termwise").addHandler(logging.StreamHandler())
         logging.getLogger("termwise").setLevel(logging.INFO)
+    status = _run()
+    with suppress(OSError):
+        sys.stdout.flush()
+    # Python would wait for a download or an import that nobody wants now. Both can be cut short.
+    deadline = threading.Timer(_EXIT_SECONDS, os._exit, [status])
+    deadline.daemon = True
+    deadline.start()
+    sys.exit(status)
+
+
+def _run() -> int:
     try:
-        sys.exit(app(standalone_mode=False))
+        return int(app(standalone_mode=False) or 0)
     except typer.TyperException as error:
         say(f"termwise: {error.format_message()}")
-        sys.exit(2)
+        return 2
     except TermwiseError as error:
         say(f"termwise: {error}")
-        sys.exit(exit_status(error))
+        return exit_status(error)
     except OSError as error:
         say(f"termwise: {error}")
-        sys.exit(3)
+        return 3
     except Exception as error:  # a traceback or a message could quote the text
         if os.environ.get("TERMWISE_DEBUG"):
             raise
         say(f"termwise: internal error ({type(error).__name__}); TERMWISE_DEBUG=1 shows where")
-        sys.exit(3)
+        return 3

@@ -45,6 +45,7 @@ def serve(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Translator(model, engine) as translator:
         servers = translator.run(listen())
+        loading = translator.begin(translator.service.model_info())
         translator.serve_by_default(
             source,
             target,
@@ -61,7 +62,7 @@ def serve(
                     threading.Thread(
                         target=webbrowser.open, args=[servers.http.url], daemon=True
                     ).start()
-            info = translator.model()
+            info = loading.result()
             translator.run(servers.watch_engine())
             if info.notice:
                 say(f"note: {info.notice}")

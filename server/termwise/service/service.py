@@ -32,6 +32,7 @@ from termwise.store.database import default_home
 from termwise.store.profile import Profile
 from termwise.store.store import Store
 from termwise.store.units import Unit
+from termwise.terms.dictionary import commonest_words
 from termwise.terms.termbase import Termbase
 from termwise.translation import pipeline
 from termwise.translation.item import Item
@@ -109,7 +110,8 @@ class Service:
         self.store.pinned = {file.sha256 for file in defaults.files.all()}
         resolved = self.jobs.resolved(Options())
         if resolved.source_language and resolved.target_language:
-            await self.jobs.job(resolved)
+            job = await self.jobs.job(resolved)
+            await asyncio.to_thread(commonest_words, job.languages.target)  # for the first repair
 
     def languages(self, asked: Options) -> Pair:
         return languages_of(self.jobs.resolved(asked))

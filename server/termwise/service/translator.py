@@ -11,6 +11,7 @@ from collections.abc import (
     Iterator,
     Sequence,
 )
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import TypeVar, Unpack
@@ -48,13 +49,16 @@ class Translator(Frontend):
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
-    def run(self, work: Awaitable[T]) -> T:
-        """Wait for work on the service, which has an event loop of its own."""
+    def begin(self, work: Awaitable[T]) -> Future[T]:
+        """Start work on the service, which has an event loop of its own."""
 
         async def awaited() -> T:
             return await work
 
-        future = asyncio.run_coroutine_threadsafe(awaited(), self._loop)
+        return asyncio.run_coroutine_threadsafe(awaited(), self._loop)
+
+    def run(self, work: Awaitable[T]) -> T:
+        future = self.begin(work)
         try:
             return future.result()
         finally:
