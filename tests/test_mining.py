@@ -68,6 +68,15 @@ def test_mined_hints_stay_in_their_profile_and_ignore_machine_output(translator,
     assert hinted == [True, False, False]
 
 
+def test_beside_an_example_there_are_no_mined_hints(translator, engine, write):
+    close = ("The cheap new gasket lies under the", "Die billige neue Dichtung liegt unter dem")
+    memory = write("m.tmx", tmx(*corpus(), (f"{close[0]} lid.", f"{close[1]} Deckel.")))
+    translator.translate(f"{close[0]} strainer.", *EN_DE, memories=[memory], no_repair=True)
+    prompt = engine.requests[0].prompt
+    assert "Deckel" in prompt.examples[-1][1]
+    assert "means" not in prompt.question
+
+
 def test_a_server_does_not_wait_for_mining_and_mines_once(listen, write, monkeypatch):
     gate, calls, mine = threading.Event(), [], mined.mine
 
