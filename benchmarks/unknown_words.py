@@ -5,6 +5,7 @@ python benchmarks/unknown_words.py SET.jsonl MEMORY.jsonl --from de --to en
 
 import argparse
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from termwise import Translator
@@ -18,19 +19,20 @@ from termwise.languages import Pair
 from termwise.mining import embeddings, unknown_words
 from termwise.mining.corpus import Corpus
 from termwise.mining.review_files import WRITERS
+from termwise.terms.guesses import LEAST_SCORE
 from termwise.translation.job import Job
 from termwise.words import fold, folded_words, word_texts
 
 
-def in_the_references(rows, unknown) -> list[tuple[int, set[str]]]:
-    """For each place of an unknown word: its row, and the words that mBERT links it to there."""
+def in_the_references(rows, unknown) -> list[tuple[str, int, set[str]]]:
+    """Each unknown word in each row, with the words that mBERT links it to there."""
     sides = [(word_texts(row.item.text), word_texts(row.reference)) for row in rows]
     found = []
     for number, links in mbert.align(sides):
         source, reference = sides[number]
         for place in (place for place, word in enumerate(source) if word in unknown):
             linked = {fold(reference[other]) for one, other in links if one == place}
-            found += [(number, linked)] * any(map(str.isalpha, linked))
+            found += [(source[place], number, linked)] * any(map(str.isalpha, linked))
     return found
 
 
@@ -44,6 +46,22 @@ def show_precision(rows, pairs) -> None:
             if pair.score >= least and pair.source in row.item.text
         ]
         print(f"from a score of {least}: {len(hits)} hints, {percent(hits):.0f}% in the reference")
+
+
+def show_reasons(wanted, pairs, unaided: list[bool], hinted: list[bool]) -> None:
+    """Whether there were good candidates where the model needed them."""
+    counts = Counter()
+    for (word, _, linked), before, after in zip(wanted, unaided, hinted, strict=True):
+        own = [pair for pair in pairs if pair.source == word]
+        fitting = [linked <= set(folded_words(pair.target)) for pair in own]
+        if own and own[0].score >= LEAST_SCORE:
+            kind = "a right hint" if fitting[0] else "a wrong hint"
+        else:
+            kind = "no hint, a right candidate" if any(fitting) else "no hint, no right candidate"
+        counts.update({(kind, "all"): 1, (kind, "before"): before, (kind, "after"): after})
+    kinds = sorted({kind for kind, _ in counts})
+    rows = [[kind, *(str(counts[kind, c]) for c in ("all", "before", "after"))] for kind in kinds]
+    print_table(["the word has", "places", "right without hints", "right with hints"], rows)
 
 
 def main() -> None:
@@ -81,14 +99,21 @@ def main() -> None:
             "synthetic pairs": synthetic,
             "both": hints | synthetic,
         }
+        right = {}
         for name, files in ways.items():
             outputs = [result.target for result in translator.translate_many(texts, *pair, **files)]
-            right = sum(linked <= set(folded_words(outputs[number])) for number, linked in wanted)
+            right[name] = [own <= set(folded_words(outputs[row])) for _, row, own in wanted]
             scores = scorer.score(outputs)
             table.append(
-                [name, f"{right} of {len(wanted)}", f"{scores.chrf:.1f}", f"{scores.bleu:.1f}"]
+                [
+                    name,
+                    f"{sum(right[name])} of {len(wanted)}",
+                    f"{scores.chrf:.1f}",
+                    f"{scores.bleu:.1f}",
+                ]
             )
     print_table(["with", "unknown words as in the reference", "chrF++", "BLEU"], table)
+    show_reasons(wanted, pairs, right["no mining"], right["hints"])
 
 
 if __name__ == "__main__":
