@@ -190,6 +190,17 @@ def test_candidates_from_monolingual_text_are_reviewed_too(page, client, write):
     assert client.look_up_terms("rodete", profile=name)[0].status == "admitted"
 
 
+def test_one_profiles_pairs_are_gone_before_anothers_have_come(page, client, write):
+    client.save_profile("other", "es", "en")
+    hints = write("c.csv", 'es,en,status,definition\neje,shaft,hint,"score 0.70: A shaft."\n')
+    name = open_profile(page, client, "mining", termbases=hints)
+    assert [file.name for file in client.profile(name).files.termbases] == ["c.csv"]
+    expect(row(page, "eje")).to_be_visible()
+    page.route("**/api/mined*", lambda _: None)
+    page.get_by_label("Profile", exact=True).select_option("other")
+    expect(row(page, "eje")).to_have_count(0)
+
+
 def test_status_has_settings_to_copy(page, client, real_server):
     open_profile(page, client, "status")
     expect(page.locator("section", has_text="Model").first).to_contain_text("smollm2")

@@ -7,7 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 from termwise.errors import EngineError, InputError, NotFoundError
@@ -184,10 +184,11 @@ class Store:
                 "target_language = :target_language, formality = :formality, style = :style",
                 vars(profile),
             )
+            # Names without the client's folders, whichever slash parts those.
             connection.executemany(
                 "INSERT INTO profile_files VALUES (NULL, ?, ?, ?, ?)",
                 [
-                    (profile.name, role, file.sha256, self.locate(file)[1])
+                    (profile.name, role, file.sha256, PureWindowsPath(self.locate(file)[1]).name)
                     for role, files in profile.files.by_role().items()
                     for file in files
                 ],

@@ -11,7 +11,10 @@ from termwise.translation.masking import blank_tags
 _FIRST_WORD = regex.compile(r"^[\W_]*(\p{L}[\w]*)")
 _FULL_STOP = regex.compile(r"(?<=\p{L}{4})[.。]$")
 _ANY_TAG = regex.compile(r"</?[A-Za-z][^<>]*>")
+_STOP_AROUND_TAGS = regex.compile(r"\.(?=(?:</?[gx]\d+/?>)+\.$)")
 _CAPITALIZES_NOUNS = {"de", "lb"}
+_LONGEST_ACRONYM = 6
+_OWN_RULES_FOR_CAPITALS = {"el", "ga", "ka"}
 
 
 def tidy(answer: str, source: str, languages: Pair, terms: Sequence[str] = ()) -> str:
@@ -24,7 +27,25 @@ def tidy(answer: str, source: str, languages: Pair, terms: Sequence[str] = ()) -
     answer = " ".join(filter(None, lines))
     answer = CONTROL.sub(lambda match: match[0] if not blank_tags(match[0]).strip() else "", answer)
     answer = _without_added_stop(answer.strip(), source, languages.source)
+    answer = _STOP_AROUND_TAGS.sub("", answer) if not _STOP_AROUND_TAGS.search(source) else answer
+    if _is_in_capitals(source):
+        return _in_capitals(answer, languages.target)
     return _with_source_case(answer, source, languages, terms)
+
+
+def _is_in_capitals(source: str) -> bool:
+    """A heading or a warning. A short word may be an acronym, whose translation is none."""
+    letters = "".join(filter(str.isalpha, blank_tags(source)))
+    return len(letters) > _LONGEST_ACRONYM and all(map(str.isupper, letters))
+
+
+def _in_capitals(answer: str, language: str) -> str:
+    if primary(language) in _OWN_RULES_FOR_CAPITALS:
+        return answer
+    return "".join(
+        sign if blanked == " " else upper_first(sign, language).upper()
+        for sign, blanked in zip(answer, blank_tags(answer), strict=True)
+    )
 
 
 def _without_added_stop(answer: str, source: str, language: str) -> str:

@@ -35,6 +35,8 @@ function choose(start, name) {
   const allowsNone = !start.is_limited && !start.defaults.profile;
   const chosen = name === "" && allowsNone ? undefined : (named(name) ?? fallback);
   const languages = chosen ?? start.defaults;
+  // Until the new view has come, the old one's buttons would write into the new profile.
+  if ((chosen?.name ?? "") !== context.profile) fill(view, el("p.empty", "Loading…"));
   Object.assign(context, { profile: chosen?.name ?? "", from: languages.source_language ?? "", to: languages.target_language ?? "" });
   const choices = start.profiles.map((one) => [one.name, one.name]);
   if (allowsNone) choices.push(["", hasOwnFiles ? "The server’s own files" : "No profile"]);

@@ -29,7 +29,7 @@ export async function mining(app) {
       verdict("Discard", { removed: [{ source, target }] }, "Discarded", 2),
     ];
     const example = [inLanguage("p.soft", context.from, examples[0]), inLanguage("p", context.to, examples[1])];
-    return [inLanguage("bdi.term", context.from, source), inLanguage("bdi.term", context.to, target), example, el("span.soft", evidence), actions];
+    return [inLanguage("bdi.term", context.from, source), inLanguage("bdi.term", context.to, target), example, el("span.soft.unbroken", evidence), actions];
   }
 
   await update();

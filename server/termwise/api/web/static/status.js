@@ -24,7 +24,7 @@ export async function status(app) {
 
   await update();
   poll(model, 1000, update);
-  return [card("Model", model), el("div.columns", tools(app).map(toolCard))];
+  return [card("Model", model), el("div.columns.wide", tools(app).map(toolCard))];
 }
 
 function tools(app) {

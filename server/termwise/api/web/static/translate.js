@@ -81,7 +81,7 @@ class Parts {
       el("p.row.soft", !findings.length && badge("done", "No findings"), ORIGINS[origin.kind]),
       origin.notices.map((notice) => el("p.soft", notice)),
     );
-    if (terms.length) this.show(this.terms, "Terms", table(["Source", "Target", "Definition", ""], terms.map(termRow)));
+    if (terms.length) this.show(this.terms, "Terms", table(["Source", "Target", "Definition", ""], terms.toSorted(hintsLast).map(termRow)));
     if (!this.app.chosen) return;
     const corrected = el("textarea.segment", { lang: context.to, dir: "auto", spellcheck: "false", "aria-label": "Your translation", value: target });
     const confirm = button("Confirm into the memory", async () => {
@@ -93,6 +93,7 @@ class Parts {
   }
 }
 
+const hintsLast = (a, b) => (a.status === "hint") - (b.status === "hint");
 const definition = (term) => (term.pairs.find((pair) => pair.target === term.target) ?? term.pairs[0])?.definition ?? "";
 
 function termRow(term) {
@@ -111,7 +112,7 @@ function marked(text, terms, side) {
   for (const [start, end, term] of places) {
     if (start < done) continue;
     const title = [`${term.target} (${term.outcome})`, definition(term)].join("\n").trim();
-    parts.push(signs.slice(done, start).join(""), el(`mark.${term.outcome}`, { title }, signs.slice(start, end).join("")));
+    parts.push(signs.slice(done, start).join(""), el(`mark.${term.outcome}.${term.status === "hint" ? "hint" : "demanded"}`, { title }, signs.slice(start, end).join("")));
     done = end;
   }
   return [...parts, signs.slice(done).join("")];
