@@ -184,6 +184,18 @@ def xliff1(units, root=""):
     return f'<xliff version="1.2" {root}>{part}</xliff>'
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        r'msgid "A\0 b"|msgstr ""',
+        r'msgid ""|msgstr "Plural-Forms: nplurals=2; plural=?;\n"||msgid "A"|msgstr ""',
+    ],
+)
+def test_a_po_file_with_a_null_or_an_unused_bad_rule_can_be_read_again(written):
+    done = translated("a.po", written.replace("|", "\n"))
+    assert "Aǂ" in read("a.po", done.data).slots[0].target.text
+
+
 def test_xliff_1_leaves_alone_marks_and_checks_lengths():
     data = xliff1(
         '<trans-unit id="1" maxwidth="4" size-unit="char"><source>Stop</source></trans-unit>'

@@ -28,7 +28,7 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
     stated = header.header_field("Language").partition("@")[0]
     languages = choose(header.header_field("X-Source-Language"), stated)
     rule = _plural_rule(header, stated, languages, found)
-    examples = _examples(file, rule)
+    examples = _examples(file, rule) if any(entry.plural for entry in found) else []
     slots = [slot for entry in found if entry.source for slot in _slots(entry, examples)]
 
     def render() -> bytes:

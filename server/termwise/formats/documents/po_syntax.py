@@ -13,7 +13,9 @@ _LINE = regex.compile(rf"\s*+(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?)\s
 _CHARSET = regex.compile(rb'"Content-Type:[^\n]*charset=([\w-]+)', regex.I)
 _ESCAPE = regex.compile(r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|(.))")
 _NAMED = dict(zip("ntrabfv", "\n\t\r\a\b\f\v", strict=True))
-_WRITTEN = str.maketrans({"\\": r"\\", '"': r"\""} | {v: f"\\{k}" for k, v in _NAMED.items()})
+_WRITTEN = str.maketrans(
+    {"\\": r"\\", '"': r"\"", "\0": r"\000"} | {v: f"\\{k}" for k, v in _NAMED.items()}
+)
 
 
 def decode(file: SourceFile) -> tuple[str, str]:
