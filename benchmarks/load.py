@@ -44,14 +44,11 @@ class Caller:
         return self.one(texts)
 
     def confirmed(self, texts):
-        own = (
-            texts[0]
-            .replace("casa", TERMS[self.profile])
-            .replace("La", "Our")
-            .replace("es grande", "is vast")
-        )
-        self.client.confirm(texts[0], own, profile=self.profile)
-        assert self.one(texts) == [own]
+        """Another sentence, or the memory would answer every later request without the model."""
+        number = texts[0].split()[2]
+        source, own = f"Vendo {number} pisos.", f"{number} for sale, each a {TERMS[self.profile]}."
+        self.client.confirm(source, own, profile=self.profile)
+        assert self.one([source]) == [own]
         return [own]
 
     def document(self, texts):
