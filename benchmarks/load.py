@@ -23,7 +23,8 @@ from termwise.errors import OverloadError
 from termwise.formats.source import SourceFile
 
 CLIENTS = 64
-TERMS = {"a": "cottage", "b": "mansion", "c": "bungalow", "d": "chalet"}
+# Words that no model would come up with by itself.
+TERMS = {"a": "zorbex", "b": "quilmo", "c": "vantrup", "d": "plindor"}
 
 
 class Caller:
@@ -95,13 +96,16 @@ KINDS = {
 }
 
 
-def verdict(number: int, answer: str, profile: str) -> str:
+def verdict(number: int, answer: str, profile: str, owners: dict[int, str]) -> str:
+    """A small model drops and garbles numbers, and copies them from its profile's examples."""
     numbers = {int(word) for word in "".join(c if c.isdigit() else " " for c in answer).split()}
-    if any(word in answer.lower() for other, word in TERMS.items() if other != profile):
+    profiles = {owners[n] for n in numbers - {number} if n in owners}
+    profiles |= {own for own, word in TERMS.items() if own != profile and word in answer.lower()}
+    if profiles - {profile}:
         return "ANOTHER PROFILE'S"
-    if any(n >= 100_000 and n != number for n in numbers):
-        return "ANOTHER NUMBER"
-    return "right" if number in numbers else "WITHOUT ITS NUMBER"
+    if profiles:
+        return "with another number of its profile"
+    return "right" if number in numbers else "without its number"
 
 
 def main() -> None:
@@ -118,7 +122,9 @@ def main() -> None:
         for profile, word in TERMS.items():
             (path := Path(folder, "terms.csv")).write_text(f"casa,{word}\n")
             server.client.save_profile(profile, "es", "en", termbases=path)
-        requests, numbers = itertools.count(), itertools.count(100_000)
+        # Far apart, so that a garbled number is not another request's.
+        numbers = iter(random.Random(0).sample(range(10**7, 10**8), 200_000))
+        requests, owners = itertools.count(), {}
         end, sizes = time.monotonic() + asked.seconds, []
 
         def run(seed: int) -> Counter[str]:
@@ -127,10 +133,12 @@ def main() -> None:
             while (request := next(requests)) < asked.requests and time.monotonic() < end:
                 kind = chance.choice(list(KINDS))
                 own = list(itertools.islice(numbers, KINDS[kind]))
+                owners.update(dict.fromkeys(own, caller.profile))
                 try:
                     answers = getattr(caller, kind)([f"La casa {n} es grande." for n in own])
                     counts.update(
-                        verdict(*pair, caller.profile) for pair in zip(own, answers, strict=True)
+                        verdict(*pair, caller.profile, owners)
+                        for pair in zip(own, answers, strict=True)
                     )
                 except OverloadError:
                     counts["refused"] += 1
