@@ -14,6 +14,9 @@ from termwise.words import NUMBER, UNSPACED, folded_words
 
 _SPACED_THOUSANDS = regex.compile(r"(?<=(?<![\d.,])\d{1,3}(?: \d{3})*) (?=\d{3}(?!\d))")
 _AFTERNOON = regex.compile(r"(\d{1,2})(?:[:.]\d\d)?\s?p\.?m\b", regex.I)
+# After a number or a word, a dash makes a range or a name: 5 -10, COVID-19.
+_NEGATIVE = regex.compile(rf"(?<=(?<!\d\S{{0,3}}) |[(=]|^)[-−–]({NUMBER.pattern})")
+_DASHED = regex.compile(rf"[\p{{Pd}}−负負下] ?({NUMBER.pattern})")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
@@ -44,7 +47,7 @@ def _speller(language: str) -> RbnfEngine | None:
 @lru_cache(maxsize=4096)
 def _spellings(number: str, language: str) -> frozenset[str]:
     speller = _speller(language)
-    if speller is None or not number.isdigit() or len(number) > 7:
+    if speller is None or not number.lstrip("-").isdigit() or len(number) > 7:
         return frozenset()
     try:
         forms = speller.format_number(int(number)).text_by_ruleset.values()
@@ -62,6 +65,24 @@ def _is_spelt_out(number: str, text: str, language: str) -> bool:
 
 
 def check(source: str, target: str, pair: Pair) -> Iterator[Finding]:
+    yield from _check_values(source, target, pair)
+    for number in _signed_only_in(source, target, pair.target):
+        yield Finding(FindingId.NUMBERS, f"the number {number} has lost its minus sign")
+    for number in _signed_only_in(target, source, pair.source):
+        yield Finding(FindingId.NUMBERS, f"the number {number} has no minus sign in the source")
+
+
+def _signed_only_in(text: str, other: str, other_language: str) -> list[str]:
+    negative = _numbers(" ".join(_NEGATIVE.findall(text)))
+    if not negative:
+        return []
+    minus = {form.partition(" ")[0] for form in _spellings("-1", other_language)}
+    if minus & set(folded_words(other)):
+        return []
+    return list((negative & _numbers(other)) - _numbers(" ".join(_DASHED.findall(other))))
+
+
+def _check_values(source: str, target: str, pair: Pair) -> Iterator[Finding]:
     wanted, got = _numbers(source), _numbers(target)
     if wanted == got:
         return
