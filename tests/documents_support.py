@@ -19,17 +19,17 @@ def marked(text):
     return _TAG_OR_WORD.sub(lambda found: found[1] or f"{found[2]}ǂ", text)
 
 
-def read(name, data, target="de"):
+def read(name, data, target="de", source="en"):
     file = SourceFile.of(data if isinstance(data, bytes) else data.encode(), name)
-    return registry.read(file, lambda *_: Pair("en", target))
+    return registry.read(file, lambda *_: Pair(source, target))
 
 
-def translated(name, data, translate=marked, findings=(), target="de", retranslates=False):
+def translated(name, data, translate=marked, findings=(), retranslates=False, **languages):
     async def answer(item):
         new = translate[item.text] if isinstance(translate, dict) else translate(item.text)
         return Translation(item.text, new, findings, (), Origin("model"))
 
-    return asyncio.run(DocumentJob(read(name, data, target), answer, None, retranslates).run())
+    return asyncio.run(DocumentJob(read(name, data, **languages), answer, None, retranslates).run())
 
 
 def zipped(**members):

@@ -61,6 +61,44 @@ def test_word_formatting_links_and_fields_follow_their_words():
     assert {lang.values()[0] for lang in root.iter("{*}lang")} == {"de-DE"}
 
 
+def shown(data):
+    """The first paragraph's properties, then each run's text and properties."""
+
+    def names(properties):
+        parts = properties.iterchildren()
+        return " ".join("=".join([etree.QName(p).localname, *p.values()]) for p in parts)
+
+    paragraph = etree.fromstring(unzipped(data)["word/document.xml"]).find(".//{*}p")
+    return [names(paragraph[0]), *((r.findtext("{*}t"), names(r[0])) for r in paragraph[1:])]
+
+
+def test_a_word_paragraph_turns_with_its_language_and_keeps_its_look():
+    properties = '<w:pPr><w:keepNext/><w:jc w:val="center"/></w:pPr>'
+    look = '<w:b/><w:sz w:val="40"/><w:szCs w:val="22"/>'
+    english, hebrew = "Start Flow Guard 2 now.", "הפעל את Flow Guard 2 עכשיו."
+    data = docx(f"<w:p>{properties}{run(english, look)}</w:p>")
+    there = translated("a.docx", data, {english: hebrew}, target="he").data
+    assert shown(there) == [
+        "keepNext bidi=1 jc=center",
+        ("הפעל את ", "b bCs sz=40 szCs=40 rtl lang=he-IL"),
+        ("Flow Guard 2", "b sz=40 szCs=22 lang=he-IL"),
+        (" עכשיו.", "b bCs sz=40 szCs=40 rtl lang=he-IL"),
+    ]
+    data = docx("<w:p><w:pPr><w:bidi/></w:pPr>" + run("עצור", "<w:bCs/><w:rtl/>") + "</w:p>")
+    back = translated("a.docx", data, {"עצור": "Stop"}, source="he", target="en").data
+    assert shown(back) == ["bidi=0", ("Stop", "b bCs lang=en-US")]
+
+
+def test_a_slide_paragraph_turns_unless_it_kept_its_source():
+    namespace = "http://schemas.openxmlformats.org/drawingml/2006/main"
+    paragraphs = "".join(f"<p><r><t>{word}</t></r></p>" for word in ("Stop", "Acme"))
+    slide = f'<sld xmlns="{namespace}">{paragraphs}</sld>'
+    data = zipped(**{"ppt/presentation.xml": "<a/>", "ppt/slides/slide1.xml": slide})
+    written = translated("a.pptx", data, {"Stop": "قف", "Acme": "Acme"}, target="ar").data
+    root = etree.fromstring(unzipped(written)["ppt/slides/slide1.xml"])
+    assert [paragraph[0].get("rtl") for paragraph in root] == ["1", None]
+
+
 def test_a_format_that_ends_inside_a_later_sentence_keeps_both_together():
     whole = run("One. Two.", "<w:b/>") + run(" Three.")
     partly = run("One. Two", "<w:b/>") + run(" more.")
@@ -164,7 +202,7 @@ def test_po_plurals_are_asked_with_a_number_of_each_form():
     template = '#: a.c:1\n#, c-format\nmsgctxt "menu"\nmsgid "One file"\n'
     template += 'msgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\n'
     answers = {"21 files": "21 файл", "2 files": "2 файла", "5 files": "5 файлов"}
-    written = text("a.pot", template, answers, FINDING, "ru")
+    written = text("a.pot", template, answers, FINDING, target="ru")
     assert "nplurals=3" in written and "Language: ru" in written
     assert written.endswith(
         '\n\n# Termwise: numbers: 5 is missing\n#: a.c:1\n#, fuzzy, c-format\nmsgctxt "menu"\n'

@@ -77,6 +77,10 @@ def script(tag: str) -> str | None:
     return langcodes.Language.get(tag).maximize().script
 
 
+def is_right_to_left(tag: str) -> bool:
+    return script(tag) in ("Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm")
+
+
 def with_region(tag: str) -> str:
     """As Office wants it: de-DE for de."""
     return (

@@ -1,12 +1,10 @@
 """Word: body, tables, text boxes, headers, footers, notes and comments."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 import regex
 
-from termwise import languages
-from termwise.formats.documents import drawing
+from termwise.formats.documents import docx_language, drawing
 from termwise.formats.documents.content import ChooseLanguages, Content
 from termwise.formats.documents.package import Package
 from termwise.formats.documents.runs import (
@@ -19,9 +17,8 @@ from termwise.formats.documents.runs import (
     content_of,
     look,
     paragraph_slots,
-    plain_run,
 )
-from termwise.formats.documents.xml_file import XML_SPACE, child, sibling_tag
+from termwise.formats.documents.xml_file import child, sibling_tag
 from termwise.formats.source import SourceFile
 from termwise.formats.xmlstream import Element, local_name
 
@@ -32,11 +29,6 @@ _MARKS = regex.compile(r"(bookmark|commentRange|perm|move\w+Range)(Start|End)")
 _FIELD_WITH_PROSE = regex.compile(
     r"\s*(HYPERLINK|TOC|REF|STYLEREF|FORMTEXT|INDEX|IF|QUOTE|TITLE|SUBJECT|DOCPROPERTY)\b", regex.I
 )
-_AFTER_LANGUAGE = ("{*}eastAsianLayout", "{*}specVanish", "{*}oMath", "{*}rPrChange")
-_SCRIPT_SLOTS = {
-    **dict.fromkeys(("Hans", "Hant", "Jpan", "Kore"), "eastAsia"),
-    **dict.fromkeys(("Arab", "Hebr", "Thai", "Deva"), "bidi"),
-}
 
 
 def read(file: SourceFile, choose: ChooseLanguages) -> Content:
@@ -45,14 +37,13 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
         raise package.damaged()
     roots += package.parts(r"word/(header|footer|footnotes|endnotes|comments)\d*\.xml")
     pair = choose("", "")
-    script_slot = _SCRIPT_SLOTS.get(languages.script(pair.target) or "", "val")
-    make_run = partial(_run, script_slot, languages.with_region(pair.target))
+    make_run = docx_language.RunMaker(pair.target)
     slots = []
     for root in roots:
-        paragraphs = list(root.iter(sibling_tag(root, "p")))
-        slots += paragraph_slots(Paragraph(p, _items(p), make_run) for p in paragraphs)
+        paragraphs = [Paragraph(p, _items(p), make_run) for p in root.iter(sibling_tag(root, "p"))]
+        slots += paragraph_slots(paragraphs, pair, docx_language.turn)
     for root in roots + package.parts(f"word/{drawing.SHARED_PARTS}"):
-        slots += drawing.slots(root, pair.target)
+        slots += drawing.slots(root, pair)
     return Content(pair, slots, package.data)
 
 
@@ -140,24 +131,3 @@ def _field(items: list[Item], is_whole: bool) -> list[Item]:
     if cut < len(items) and _FIELD_WITH_PROSE.match(instruction):
         return [Group(items[cut:-1], items[:cut], items[-1:])]
     return [Frozen(items)]
-
-
-def _run(
-    script_slot: str, language: str, paragraph: Element, text: str, properties: Element | None
-) -> Element:
-    """In the target language, or Word would underline every word."""
-    run = plain_run(paragraph, text, properties)
-    run[-1].set(XML_SPACE, "preserve")
-    if properties is None:
-        run.insert(0, run.makeelement(sibling_tag(run, "rPr")))
-    if (mark := child(run[0], "lang")) is None:
-        mark = run.makeelement(sibling_tag(run, "lang"))
-        later = [*run[0].iterchildren(*_AFTER_LANGUAGE)]
-        later += (
-            part
-            for part in run[0].iterchildren("*")
-            if part.tag != sibling_tag(run, local_name(part))
-        )
-        run[0].insert(min(map(run[0].index, later), default=len(run[0])), mark)
-    mark.set(sibling_tag(run, script_slot), language)
-    return run

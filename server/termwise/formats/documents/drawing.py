@@ -16,20 +16,20 @@ from termwise.formats.documents.runs import (
     plain_run,
     simple_slot,
 )
-from termwise.formats.documents.xml_file import child
+from termwise.formats.documents.xml_file import child, properties_of
 from termwise.formats.xmlstream import Element, local_name
 
 SHARED_PARTS = r"(charts/chart|diagrams/data|diagrams/drawing|drawings/drawing)[^/]*\.xml"
 
 
-def slots(root: Element, language: str) -> list[Slot]:
-    make_run = partial(_run, languages.with_region(language))
+def slots(root: Element, pair: languages.Pair) -> list[Slot]:
+    make_run = partial(_run, languages.with_region(pair.target))
     paragraphs = (
         Paragraph(element, list(_items(element)), make_run)
         for element in root.iter("{*}p")
         if "drawingml" in element.tag
     )
-    found = paragraph_slots(paragraphs)
+    found = paragraph_slots(paragraphs, pair, _turn)
     for element in root.iter("{*}docPr", "{*}cNvPr"):  # an image's description
         found += (simple_slot(element, name) for name in ("descr", "title") if element.get(name))
     found += (
@@ -47,6 +47,10 @@ def _items(paragraph: Element) -> Iterator[Item]:
             yield Run(text.text or "", properties, look(properties))
         else:
             yield Opaque(part)
+
+
+def _turn(paragraph: Element, is_right_to_left: bool) -> None:
+    properties_of(paragraph, "pPr").set("rtl", str(int(is_right_to_left)))
 
 
 def _run(language: str, paragraph: Element, text: str, properties: Element | None) -> Element:

@@ -42,7 +42,6 @@ _VOID = _names("area base br col embed frame hr img input link meta param source
 _NOT_PROSE = _names("script style code kbd samp var math svg rt rp")
 _VISIBLE = _names("alt title placeholder label summary abbr aria-label aria-description")
 _VISIBLE_META = regex.compile(r"description|keywords|(og|twitter):(title|description|image:alt)")
-_RIGHT_TO_LEFT = ("Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm")
 
 
 def read(file: SourceFile, choose: ChooseLanguages) -> Content:
@@ -110,7 +109,7 @@ class Markup:
     def _tag(self, found: "regex.Match[str]", name: str, known: dict[str, str]) -> Iterator[Piece]:
         written, done = found.string, found.start()
         target = self.languages.target
-        direction = "rtl" if languages.script(target) in _RIGHT_TO_LEFT else "ltr"
+        direction = "rtl" if languages.is_right_to_left(target) else "ltr"
         for attribute in _ATTRIBUTE.finditer(written, *found.span("attributes")):
             key, quote, value = attribute[1].lower(), attribute[2], attribute[3]
             new: Piece

@@ -17,7 +17,7 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
     roots += package.parts(rf"ppt/((notesSlides|comments)/[^/]+\.xml|{drawing.SHARED_PARTS})")
     for layout in package.parts(r"ppt/slide(Layouts|Masters)/[^/]+\.xml"):
         roots += filter(_shows_on_slides, layout.iter("{*}sp", "{*}graphicFrame"))
-    slots = [slot for root in roots for slot in drawing.slots(root, languages.target)]
+    slots = [slot for root in roots for slot in drawing.slots(root, languages)]
     slots += (simple_slot(text) for root in roots for text in root.iterfind("{*}cm/{*}text"))
     return Content(languages, slots, package.data)
 

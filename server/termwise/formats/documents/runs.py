@@ -12,6 +12,7 @@ from lxml import etree
 from termwise.formats.documents.content import Note, Slot
 from termwise.formats.documents.xml_file import shallow_copy, sibling_tag
 from termwise.formats.xmlstream import Element, local_name, writable
+from termwise.languages import Pair, is_right_to_left
 from termwise.segment import Code, Kind, Part, Segment
 
 _PROOFING = {"lang", "altLang", "noProof", "dirty", "err", "smtClean", "hint"}
@@ -91,7 +92,7 @@ class Paragraph:
     """The plainest format of each level needs no code; the others become pairs."""
 
     def __init__(self, element: Element, items: Sequence[Item], make_run: MakeRun) -> None:
-        self._element, self._make_run = element, make_run
+        self.element, self._make_run = element, make_run
         self._natives: dict[int, tuple[Item, Element | None]] = {}
         self._usual = _usual(items)
         self.source = Segment.of(*self._parts(items, self._usual))
@@ -118,13 +119,13 @@ class Paragraph:
                     yield from (code, text, Code(Kind.CLOSE, code.id))
 
     def fill(self, target: Segment, _: Sequence[Note]) -> None:
-        _clear(self._element)
-        last = [part for part in self._element.iterchildren("*") if local_name(part) in _AFTER]
-        levels = [(self._element, self._usual.properties if self._usual else None)]
+        _clear(self.element)
+        last = [part for part in self.element.iterchildren("*") if local_name(part) in _AFTER]
+        levels = [(self.element, self._usual.properties if self._usual else None)]
         for part in target.parts:
             parent, properties = levels[-1]
             if isinstance(part, str):
-                parent.append(self._make_run(self._element, part, properties))
+                parent.append(self._make_run(self.element, part, properties))
                 continue
             item, own = self._natives[part.id]
             if isinstance(item, Opaque | Frozen):
@@ -136,7 +137,7 @@ class Paragraph:
                 levels.append(
                     (self._open(item, parent) if isinstance(item, Group) else parent, own)
                 )
-        self._element.extend(last)
+        self.element.extend(last)
 
     def _open(self, group: Group, parent: Element) -> Element:
         """Returns the parent of its content."""
@@ -150,7 +151,7 @@ class Paragraph:
         """Untranslated. Elements are moved, since they may hold paragraphs of their own."""
         for item in items:
             if isinstance(item, Run):
-                parent.append(self._make_run(self._element, item.text, item.properties))
+                parent.append(self._make_run(self.element, item.text, item.properties))
             elif isinstance(item, Frozen):
                 self._put(item.items, parent)
             elif isinstance(item, Group):
@@ -178,8 +179,22 @@ def _usual(items: Sequence[Item]) -> Run | None:
     return min(runs, key=lambda run: (not sizes[run.look], len(run.look), -sizes[run.look]))
 
 
-def paragraph_slots(paragraphs: Iterable[Paragraph]) -> list[Slot]:
-    return [Slot(p.source, p.fill) for p in paragraphs if p.source.text.strip()]
+def paragraph_slots(
+    paragraphs: Iterable[Paragraph], pair: Pair, turn: Callable[[Element, bool], None]
+) -> list[Slot]:
+    """`turn` makes a paragraph go right to left, or not, if its translation goes the other way."""
+    source_way, target_way = map(is_right_to_left, pair)
+
+    def fill(paragraph: Paragraph, target: Segment, notes: Sequence[Note]) -> None:
+        paragraph.fill(target, notes)
+        if target.text != paragraph.source.text:
+            turn(paragraph.element, target_way)
+
+    return [
+        Slot(p.source, p.fill if source_way == target_way else partial(fill, p))
+        for p in paragraphs
+        if p.source.text.strip()
+    ]
 
 
 def simple_slot(element: Element, attribute: str = "") -> Slot:

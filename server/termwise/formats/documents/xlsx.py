@@ -49,7 +49,7 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
         for rule in sheet.iter("{*}dataValidation"):
             slots += (simple_slot(rule, name) for name in _MESSAGES if rule.get(name))
     for root in package.parts(f"xl/{drawing.SHARED_PARTS}"):
-        slots += drawing.slots(root, languages.target)
+        slots += drawing.slots(root, languages)
     return Content(languages, slots, package.data)
 
 

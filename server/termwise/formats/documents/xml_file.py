@@ -50,6 +50,13 @@ def child(element: Element, name: str) -> Element | None:
     return next(element.iterchildren(sibling_tag(element, name)), None)
 
 
+def properties_of(element: Element, name: str) -> Element:
+    """The child of that name, made as the first if there is none."""
+    if (found := child(element, name)) is None:
+        element.insert(0, found := element.makeelement(sibling_tag(element, name)))
+    return found
+
+
 def add_after(anchor: Element, name: str) -> Element:
     """A new sibling, indented as `anchor` is."""
     new = anchor.makeelement(sibling_tag(anchor, name))
