@@ -79,6 +79,25 @@ async def test_a_repair_that_loses_a_clause_is_refused():
     assert result.terms[0].outcome == "missing"
 
 
+async def test_the_words_after_a_term_stay_if_the_model_stops_at_it():
+    answers = ["Revise la caja por daños.", "Revise la carcasa."]
+    terms = [("housing", "carcasa")]
+    result = await translate("Check the housing for damage.", lambda _: answers, terms, "en es")
+    assert result.target == "Revise la carcasa por daños."
+
+
+@pytest.mark.parametrize(("word", "is_forced"), [("carcaza", True), ("estufa", False)])
+async def test_a_bare_word_is_forced_more_readily_where_the_draft_resembles_it(word, is_forced):
+    class Doubtful(ScriptedEngine):
+        async def score(self, *_):
+            return [-6.5]
+
+    engine = Doubtful(lambda _: f"Limpie la {word} ahora.")
+    termbase = [("housing", "carcasa")]
+    result = await translate("Clean the housing now.", engine, (), "en es", termbase)
+    assert ("carcasa" in result.target) == is_forced
+
+
 async def test_a_term_in_another_part_of_speech_is_reported_but_not_forced():
     answers = ["Sie können Zimmer reservieren.", "Sie können Zimmer Buch."]
     termbase = [("book", "Buch", Status.ADMITTED, "noun")]

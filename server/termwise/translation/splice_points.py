@@ -52,6 +52,11 @@ class SplicePoint:
     def merit(self) -> float:
         return self.log_probability + 2 * self.alignment
 
+    @property
+    def plausibility(self) -> float:
+        """A draft's word that resembles the term or the source's is seldom of another sense."""
+        return self.log_probability + 3 * min(self.alignment, _SURE_ALIGNMENT)
+
 
 async def likely_points(drafter: Drafter, draft: Draft, use: TermUse) -> list[SplicePoint]:
     """By alignment alone, the likeliest first."""

@@ -31,7 +31,7 @@ _LEAST_MERIT = -7.5
 _LEAST_MERIT_IF_SHORT = -10.0
 _SHORT_DRAFT = 45
 # Words that a termbase has may be meant otherwise here, so the model must find the term plausible:
-# the least log-probability for an entry that someone described and that has no rival sense,
+# the least plausibility for an entry that someone described and that has no rival sense,
 # for a phrase, for a word from a bare list, and for a word with rival senses.
 _PLAUSIBLE_IF_DESCRIBED = -9.0
 _PLAUSIBLE_PHRASE = -6.5
@@ -51,7 +51,7 @@ async def repair_terms(drafter: Drafter, draft: Draft, inline: Container[TermPai
         if not failing:
             break
         use = draft.review.uses[failing[0]]
-        least = None if use.term.pairs[0] in inline else _least_log_probability(drafter, use)
+        least = None if use.term.pairs[0] in inline else _least_plausibility(drafter, use)
         async for answer in _candidates(drafter, draft, use, least):
             new = drafter.judge(answer)
             replaced = max([use.term.text, *(match.value for match in use.forbidden)], key=len)
@@ -69,7 +69,7 @@ def _needs_repair(use: TermUse) -> bool:
     return use.term.is_enforced and (use.is_missing or bool(use.forbidden))
 
 
-def _least_log_probability(drafter: Drafter, use: TermUse) -> float | None:
+def _least_plausibility(drafter: Drafter, use: TermUse) -> float | None:
     """None if the term is surely meant."""
     term = use.term
     sign = fit(term.pairs[0], term, drafter.source.flat, drafter.job.languages.source)
@@ -113,8 +113,7 @@ async def _candidates(
     if (
         point
         and (use.forbidden or point.merit >= (_LEAST_MERIT_IF_SHORT if is_short else _LEAST_MERIT))
-        # Where the draft merely echoes the source's word, the model had no other sense in mind.
-        and (least is None or point.log_probability >= least - 2 * point.is_sure)
+        and (least is None or point.plausibility >= least)
     ):
         if not point.is_sure:
             point = await with_agreeing_determiner(drafter, point)
@@ -175,7 +174,9 @@ async def _splices(
             yield swapped
         for answer in rejoined:
             yield point.head + answer
-        if bridge.is_complete:
+        rests = (tail, drafter.source.flat[term.spans[-1].end :])
+        ends_early = all(map(words, rests)) and not words(written[len(inflected) :])
+        if bridge.is_complete and not ends_early:
             yield point.head + written
         yield swapped
         if not bridge.is_complete and len(tail) <= _LONGEST_REWRITE:
