@@ -93,8 +93,9 @@ async def test_an_answer_streams_and_ends(engine, is_chat):
     "draft",
     ["The capital of Italy is Rome.", "The main city of Italy is Milan, as all know.", "No"],
 )
-async def test_a_draft_does_not_change_the_answer(engine, draft):
-    answer = await engine.complete(replace(capital("Italy"), draft=draft))
+@pytest.mark.parametrize("is_chat", [False, True])
+async def test_a_draft_does_not_change_the_answer(engine, draft, is_chat):
+    answer = await engine.complete(replace(capital("Italy", is_chat=is_chat), draft=draft))
     assert (answer.text.strip(), answer.is_complete) == ("The capital of Italy is Rome.", True)
 
 

@@ -3,6 +3,7 @@
 import math
 
 from termwise.engines.speculation import Speculation
+from termwise.memory.reuse import with_names_swapped
 
 DRAFT = list(range(10, 20))
 SURE, DOUBTFUL = math.log(0.9), math.log(0.4)
@@ -11,7 +12,7 @@ SURE, DOUBTFUL = math.log(0.9), math.log(0.4)
 def scored(*doubtful):
     speculation = Speculation(DRAFT)
     assert speculation.guess([], 100) == DRAFT
-    speculation.learn([], DRAFT, [DOUBTFUL if token in doubtful else SURE for token in DRAFT])
+    speculation.learn(DRAFT, [DOUBTFUL if token in doubtful else SURE for token in DRAFT], 77)
     return speculation
 
 
@@ -32,7 +33,11 @@ def test_after_another_token_the_draft_is_found_again_and_scored_anew():
     assert speculation.guess(answer, 100) == [15, 16, 17, 18, 19]
 
 
-def test_a_guess_without_scores_gives_nothing():
-    speculation = Speculation(DRAFT)
-    speculation.learn([], DRAFT, None)
-    assert speculation.sure_tokens([]) == []
+def test_a_right_guess_brings_the_token_after_it():
+    assert scored().sure_tokens([]) == [*DRAFT, 77]
+
+
+def test_a_draft_gets_the_names_and_numbers_of_the_new_text():
+    source, target = "Was ist Actos 5 und wofür?", "What is Actos 5, and what for?"
+    draft = with_names_swapped(source, target, "Was ist Zevalin 10 und wozu?")
+    assert draft == "What is Zevalin 10, and what for?"

@@ -129,6 +129,13 @@ async def test_without_repair_the_draft_is_only_checked():
     assert (ids(result), len(engine.requests)) == (["term-missing"], 1)
 
 
+@pytest.mark.parametrize(("times", "is_stopped"), [(1, True), (6, False)])
+async def test_a_loop_is_stopped_early_unless_the_source_has_it(times, is_stopped):
+    engine = ScriptedEngine()
+    await translate("Thirst, dry mouth, " + "high blood pressure, " * times + "migraine", engine)
+    assert engine.requests[0].runs_away("Durst, " + "Bluthochdruck, " * 9) == is_stopped
+
+
 @pytest.mark.parametrize("answer", ["", "Schließen Sie das…"])
 async def test_an_empty_or_cut_off_answer_is_no_translation(answer):
     result = await translate("<b>Close the valve.</b>", lambda _: answer)

@@ -46,8 +46,8 @@ class Request:
     prompt: Prompt
     max_tokens: int
     priority: Priority = Priority.DOCUMENT
-    max_characters: int | None = None
-    """A closer bound on a runaway answer, for callers of `complete`."""
+    runs_away: Callable[[str], bool] | None = None
+    """Whether the answer so far is not worth finishing, for callers of `complete`."""
     draft: str = ""
     """Probably much like the answer. An engine may speculate from it; the answer is the same."""
 
@@ -105,7 +105,7 @@ class Engine(ABC):
                 text, is_complete = text + chunk.text, chunk.is_complete
                 if on_text:
                     on_text(text)
-                if request.max_characters and len(text) > request.max_characters:
+                if request.runs_away and request.runs_away(text):
                     break
         return Chunk(text, is_complete)
 

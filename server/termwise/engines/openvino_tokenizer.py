@@ -4,11 +4,8 @@ import openvino_genai as genai
 
 
 class OpenVinoTokenizer:
-    """The pipeline knows by itself where its answers end."""
-
-    stops: frozenset[int] = frozenset()
-
     def __init__(self, tokenizer: genai.Tokenizer) -> None:
+        self.stops = {tokenizer.get_eos_token_id()}
         self._tokenizer = tokenizer
 
     def chat(self, messages: list[dict[str, str]]) -> str:

@@ -46,13 +46,24 @@ class _Job:
         return bool(self.request["scored"] or self.guess)
 
     def speculate(self) -> None:
-        """Take the tokens that are known to come next, and guess at more."""
         if self.speculation and not self.guess:
-            sure = self.speculation.sure_tokens(self.answer)
-            self.answer += sure
             self.guess = self.speculation.guess(self.answer, self.request["max_tokens"])
-            if sure or self.guess:
+            if self.guess:
                 self.pause()
+
+    def take(self, outputs: list[GenerationOutput]) -> None:
+        """Add what a step gave to the answer, and the tokens that are known to follow."""
+        new = [token for output in outputs for token in output.generated_ids]
+        if self.speculation and self.guess:
+            if scores := _last_scores(outputs, len(self.guess)):
+                self.speculation.learn(self.answer + self.guess, scores, new[-1])
+            self.guess = []
+            self.pause()
+        else:
+            self.answer += new
+        if self.speculation and (sure := self.speculation.sure_tokens(self.answer)):
+            self.answer += sure
+            self.pause()
 
     def pause(self) -> None:
         """Going on later costs one token, since the rest stays in the prefix cache."""
@@ -150,7 +161,9 @@ class _Stepper:
         config = genai.GenerationConfig(max_new_tokens=job.request["max_tokens"] - len(job.answer))
         config.stop_token_ids = set(self._tokenizer.stops)
         if job.is_scoring:
-            config = genai.GenerationConfig(max_new_tokens=1, echo=True, logprobs=1)
+            config = genai.GenerationConfig(
+                max_new_tokens=1, echo=True, logprobs=1, ignore_eos=True
+            )
         tokens = ov.Tensor(np.array([job.prompt + job.answer + job.guess], dtype=np.int64))
         return self._pipeline.add_request(next(self._handle_ids), tokens, config)
 
@@ -165,16 +178,17 @@ class _Stepper:
                 continue
             if job.request["prefix"] not in self._warm_prefixes:
                 self._warm_prefixes.append(job.request["prefix"])
-            if job.speculation and job.guess:
-                job.speculation.learn(job.answer, job.guess, _last_scores(outputs, len(job.guess)))
-                job.guess = []
-                job.pause()
-            elif job.request["scored"]:
+            if job.request["scored"]:
                 self._send_scores(job, _last_scores(outputs, job.scored_tokens))
-            else:
-                job.answer += [token for output in outputs for token in output.generated_ids]
-                stopped = any(o.finish_reason == genai.GenerationFinishReason.STOP for o in outputs)
-                generated.append((job, ended, stopped))
+                continue
+            stopped = any(o.finish_reason == genai.GenerationFinishReason.STOP for o in outputs)
+            if job.guess:
+                ended = stopped = False
+            job.take(outputs)
+            if job.answer and job.answer[-1] in self._tokenizer.stops:
+                job.answer.pop()
+                stopped = True
+            generated.append((job, ended or stopped, stopped))
         # Some tokenizers drop the space at the start of whatever they decode.
         wanted = [job.prompt[-4:] + own for job, _, _ in generated for own in ([], job.answer)]
         texts = iter(self._tokenizer.decode(wanted) if wanted else ())

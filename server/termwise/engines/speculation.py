@@ -3,7 +3,7 @@
 import math
 
 _ANCHOR = 2
-_SHORTEST_GUESS, _LONGEST_GUESS = 4, 32
+_SHORTEST_GUESS, _LONGEST_GUESS = 2, 24
 # A token that is likelier than all others together is what greedy decoding would choose.
 _SURE = math.log(0.5)
 
@@ -27,11 +27,12 @@ class Speculation:
         if start is None:
             return []
         self._next_start = start + 1
-        guess = self._draft[start:][: min(_LONGEST_GUESS, max_tokens - len(answer) - 1)]
+        guess = self._draft[start:][: min(_LONGEST_GUESS, max_tokens - len(answer) - 2)]
         return guess if len(guess) >= _SHORTEST_GUESS else []
 
-    def learn(self, answer: list[int], guess: list[int], scores: list[float] | None) -> None:
-        self._scored, self._scores = answer + guess, scores or [-math.inf] * len(guess)
+    def learn(self, guessed: list[int], scores: list[float], next_token: int) -> None:
+        """`scores` are of the last tokens of an answer that the model would go on with a token."""
+        self._scored, self._scores = [*guessed, next_token], [*scores, 0.0]
 
     def sure_tokens(self, answer: list[int]) -> list[int]:
         """The scores stay good past a doubtful token, if the model then chose it after all."""

@@ -1,8 +1,9 @@
-"""A person's earlier translation of the same sentence, fitted to this one."""
+"""A person's earlier translation of the same sentence, or of a close one, fitted to this one."""
 
 from collections.abc import Iterator, Sequence
 
 import regex
+from rapidfuzz.distance import Levenshtein
 
 from termwise.alignment.codes import place_codes
 from termwise.formats import tagged
@@ -28,6 +29,22 @@ def exact_matches(memories: Sequence[Memory], source: Segment, language: str) ->
             markup = source.markup
             leading, trailing = markup.removesuffix(markup.lstrip()), markup[len(markup.rstrip()) :]
             yield Segment.of(leading, *fitted.parts, trailing)
+
+
+def with_names_swapped(source: str, target: str, text: str) -> str:
+    """A guess at the translation of `text`: what `target` took over from `source` is exchanged."""
+    old, new = (regex.findall(r"\w+|\S", one) for one in (source, text))
+    swaps = {
+        before: after
+        for change in Levenshtein.opcodes(old, new)
+        if change.tag == "replace"
+        for before, after in zip(
+            old[change.src_start : change.src_end],
+            new[change.dest_start : change.dest_end],
+            strict=True,
+        )
+    }
+    return regex.sub(r"\w+", lambda word: swaps.get(word[0], word[0]), target)
 
 
 def _changed_numbers(old: str, new: str, language: str) -> dict[str, str] | None:

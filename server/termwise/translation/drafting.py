@@ -1,7 +1,9 @@
 """Asks the model about one masked piece of text, and judges what comes back."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from termwise.checks.completeness import expected_length
 from termwise.checks.finding import FindingId
@@ -15,6 +17,8 @@ from termwise.translation.job import Job
 from termwise.translation.masking import parse_answer
 from termwise.translation.prompts import STYLES
 from termwise.translation.tidying import tidy
+
+_LOOP_CHARACTERS = 32
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,8 @@ class Drafter:
         # A small vocabulary may spend a token on each byte of a character.
         most = max_tokens or min(3 * longest, 3000)
         draft = "" if max_tokens or answer_start else self.brief.draft
-        return Request(prompt, most, self.job.priority, longest, draft)
+        runs_away = partial(_runs_away, self.brief.text, longest)
+        return Request(prompt, most, self.job.priority, runs_away, draft)
 
     async def draft(self) -> Draft:
         answer = await self.generator.complete(self.request())
@@ -60,3 +65,15 @@ class Drafter:
         found = review(self.source, segment, self.job.languages, self.terms, self.job.termbases)
         faults = [fault for fault in found.faults if fault.id != FindingId.TAGS]
         return Draft(answer, segment, Review(found.uses, faults))
+
+
+def _runs_away(source: str, longest: int, answer: str) -> bool:
+    """It is far too long, or repeats its end more often than the source repeats anything."""
+    if len(answer) > longest:
+        return True
+    repeats = answer.count(answer[-_LOOP_CHARACTERS:])
+    if repeats < 3:
+        return False
+    size = max(_LOOP_CHARACTERS * len(source) // longest // 2, 1)
+    stretches = Counter(source[start : start + size] for start in range(len(source)))
+    return repeats > 1 + max(stretches.values(), default=0)

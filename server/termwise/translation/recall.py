@@ -11,6 +11,7 @@ from termwise.engines.guard import defuse
 from termwise.languages import Pair
 from termwise.memory import similar
 from termwise.memory.memory import plain
+from termwise.memory.reuse import with_names_swapped
 from termwise.store.units import Unit
 from termwise.terms.glossary import FoundTerm, find_terms
 from termwise.terms.termbase import Termbase
@@ -46,8 +47,10 @@ def with_memories(brief: Brief, job: Job, text: str, terms: Sequence[FoundTerm])
     shown = tuple(map(_with_hints_taken, typical) if job.termbases else typical)
     # Examples show the words in use. Beside them, mined hints make the translation worse.
     hints = hints_for([term for term in terms if not (examples and _is_mined(term, job))])
-    draft = examples[-1].target if matches and matches[0].score >= _DRAFT_SCORE else ""
-    brief = replace(brief, hints=hints, similar=examples, draft=draft)
+    brief = replace(brief, hints=hints, similar=examples)
+    if matches and matches[0].score >= _DRAFT_SCORE:
+        closest = examples[-1]
+        brief = replace(brief, draft=with_names_swapped(closest.source, closest.target, text))
     return replace(brief, demonstrations=shown or brief.demonstrations)
 
 
