@@ -101,6 +101,8 @@ def verdict(number: int, answer: str, profile: str, owners: dict[int, str]) -> s
     numbers = {int(word) for word in "".join(c if c.isdigit() else " " for c in answer).split()}
     profiles = {owners[n] for n in numbers - {number} if n in owners}
     profiles |= {own for own, word in TERMS.items() if own != profile and word in answer.lower()}
+    if profiles:
+        print(f"{profile} asked about {number} and got: {answer}", flush=True)
     if profiles - {profile}:
         return "ANOTHER PROFILE'S"
     if profiles:
