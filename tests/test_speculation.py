@@ -33,6 +33,11 @@ def test_after_another_token_the_draft_is_found_again_and_scored_anew():
     assert speculation.guess(answer, 100) == [15, 16, 17, 18, 19]
 
 
+def test_a_guess_stays_within_the_limit():
+    lengths = [len(Speculation(DRAFT).guess([], most)) for most in (1, 2, 3, 4, 5)]
+    assert lengths == [0, 0, 0, 2, 3]
+
+
 def test_a_right_guess_brings_the_token_after_it():
     assert scored().sure_tokens([]) == [*DRAFT, 77]
 

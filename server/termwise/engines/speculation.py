@@ -27,7 +27,8 @@ class Speculation:
         if start is None:
             return []
         self._next_start = start + 1
-        guess = self._draft[start:][: min(_LONGEST_GUESS, max_tokens - len(answer) - 2)]
+        room = max_tokens - len(answer) - 2  # for the token that comes with it, and for one more
+        guess = self._draft[start : start + min(_LONGEST_GUESS, max(room, 0))]
         return guess if len(guess) >= _SHORTEST_GUESS else []
 
     def learn(self, guessed: list[int], scores: list[float], next_token: int) -> None:

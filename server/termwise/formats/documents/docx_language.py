@@ -46,7 +46,10 @@ def turn(paragraph: Element, is_right_to_left: bool) -> None:
     direction.set(sibling_tag(paragraph, "val"), str(int(is_right_to_left)))
     for text in list(paragraph.iter(sibling_tag(paragraph, "t"))):
         run = text.getparent()
-        if run is not None and next(run.iterancestors(paragraph.tag)) is paragraph:
+        if run is None or next(run.iterancestors(paragraph.tag)) is not paragraph:
+            continue
+        # A run that was kept whole may hold more than text, which must not be copied.
+        if text.text and len(run) == 1 + (child(run, "rPr") is not None):
             _turn_run(run, text, is_right_to_left)
 
 
