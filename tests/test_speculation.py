@@ -1,6 +1,9 @@
 """Which of a draft's tokens are taken without being generated."""
 
 import math
+from types import SimpleNamespace
+
+import pytest
 
 from termwise.engines.speculation import Speculation
 from termwise.memory.reuse import with_names_swapped
@@ -31,6 +34,13 @@ def test_after_another_token_the_draft_is_found_again_and_scored_anew():
     speculation, answer = scored(12), [10, 11, 99, 13, 14]
     assert speculation.sure_tokens(answer) == []
     assert speculation.guess(answer, 100) == [15, 16, 17, 18, 19]
+
+
+def test_a_guess_without_scores_gives_nothing():
+    worker = pytest.importorskip("termwise.engines.openvino_worker")
+    job = worker._Job({}, [], 0, speculation=Speculation(DRAFT), guess=DRAFT)
+    job.take([SimpleNamespace(generated_ids=[77], generated_log_probs=[SURE])])
+    assert (job.answer, job.guess) == ([], [])
 
 
 def test_a_guess_stays_within_the_limit():

@@ -34,16 +34,8 @@ def exact_matches(memories: Sequence[Memory], source: Segment, language: str) ->
 def with_names_swapped(source: str, target: str, text: str) -> str:
     """A guess at the translation of `text`: what `target` took over from `source` is exchanged."""
     old, new = (regex.findall(r"\w+|\S", one) for one in (source, text))
-    swaps = {
-        before: after
-        for change in Levenshtein.opcodes(old, new)
-        if change.tag == "replace"
-        for before, after in zip(
-            old[change.src_start : change.src_end],
-            new[change.dest_start : change.dest_end],
-            strict=True,
-        )
-    }
+    edits = Levenshtein.editops(old, new)
+    swaps = {old[edit.src_pos]: new[edit.dest_pos] for edit in edits if edit.tag == "replace"}
     return regex.sub(r"\w+", lambda word: swaps.get(word[0], word[0]), target)
 
 

@@ -6,8 +6,8 @@ from copy import deepcopy
 import regex
 
 from termwise import languages
-from termwise.formats.documents.runs import plain_run
-from termwise.formats.documents.xml_file import XML_SPACE, child, properties_of, sibling_tag
+from termwise.formats.documents.runs import run_with_spaces
+from termwise.formats.documents.xml_file import child, properties_of, sibling_tag
 from termwise.formats.xmlstream import Element, local_name
 
 _SCRIPT_SLOTS = {
@@ -34,8 +34,7 @@ class RunMaker:
         self._tag = languages.with_region(language)
 
     def __call__(self, paragraph: Element, text: str, properties: Element | None) -> Element:
-        run = plain_run(paragraph, text, properties)
-        run[-1].set(XML_SPACE, "preserve")
+        run = run_with_spaces(paragraph, text, properties)
         mark = _property(properties_of(run, "rPr"), "lang", _RUN_ORDER)
         mark.set(sibling_tag(run, self._slot), self._tag)
         return run

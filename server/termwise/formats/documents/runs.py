@@ -10,7 +10,7 @@ from itertools import groupby
 from lxml import etree
 
 from termwise.formats.documents.content import Note, Slot
-from termwise.formats.documents.xml_file import shallow_copy, sibling_tag
+from termwise.formats.documents.xml_file import XML_SPACE, shallow_copy, sibling_tag
 from termwise.formats.xmlstream import Element, local_name, writable
 from termwise.languages import Pair, is_right_to_left
 from termwise.segment import Code, Kind, Part, Segment
@@ -80,6 +80,13 @@ def plain_run(paragraph: Element, text: str, properties: Element | None) -> Elem
     if properties is not None:
         run.append(deepcopy(properties))
     etree.SubElement(run, sibling_tag(paragraph, "t")).text = writable(text)
+    return run
+
+
+def run_with_spaces(paragraph: Element, text: str, properties: Element | None) -> Element:
+    """Word and Excel drop a text's outer space unless they are told to keep it."""
+    run = plain_run(paragraph, text, properties)
+    run[-1].set(XML_SPACE, "preserve")
     return run
 
 

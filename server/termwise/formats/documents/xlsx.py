@@ -15,11 +15,11 @@ from termwise.formats.documents.runs import (
     Run,
     content_of,
     look,
-    plain_run,
+    run_with_spaces,
     simple_slot,
 )
 from termwise.formats.documents.splice import Hole, Token, text_token
-from termwise.formats.documents.xml_file import XML_SPACE, child
+from termwise.formats.documents.xml_file import child
 from termwise.formats.source import SourceFile
 from termwise.formats.xmlstream import Element, local_name, writable
 from termwise.segment import Kind, Segment
@@ -41,7 +41,7 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
     needed, columns = _needed_by_formulas([*book, *sheets, *tables]), _Columns(tables)
     slots = []
     for cell in (c for root in holders for c in root.iter("{*}si", "{*}is", "{*}text")):
-        paragraph = Paragraph(cell, list(_items(cell)), _run)
+        paragraph = Paragraph(cell, list(_items(cell)), run_with_spaces)
         slot = Slot(paragraph.source, partial(_fill, cell, paragraph, columns))
         slots.append(replace(slot, is_locked=paragraph.source.text.casefold() in needed))
     for sheet in sheets:
@@ -94,12 +94,6 @@ def _items(cell: Element) -> Iterator[Item]:
         elif local_name(part) == "r":
             properties = child(part, "rPr")
             yield Run(part.findtext("{*}t") or "", properties, look(properties))
-
-
-def _run(cell: Element, text: str, properties: Element | None) -> Element:
-    run = plain_run(cell, text, properties)
-    run[-1].set(XML_SPACE, "preserve")
-    return run
 
 
 def _fill(
