@@ -14,12 +14,12 @@ from termwise.checks.review import Review, review
 from termwise.cli.console import print_table
 from termwise.evaluation import samples
 from termwise.evaluation.samples import Sample
-from termwise.formats import tagged
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
-from termwise.sentences import sentence_starts
 from termwise.terms.glossary import find_terms
 from termwise.terms.termbase import Termbase
+from termwise.text import tagged
+from termwise.text.languages import Pair
+from termwise.text.sentences import sentence_starts
 
 
 def reviewed(sample: Sample, target: str, pair: Pair) -> Review:

@@ -11,10 +11,10 @@ import time
 import zipfile
 from concurrent.futures import ProcessPoolExecutor
 
-from termwise.documents.job import DocumentJob
-from termwise.formats.documents import registry
+from termwise.documents.run import DocumentRun
+from termwise.formats import registry
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
+from termwise.text.languages import Pair
 from termwise.translation.result import Origin, Translation
 
 A, B, C = "Close the ", "safety valve", " of pump {n} before you open the housing."
@@ -54,7 +54,7 @@ async def answer(item):
 
 def through(file: SourceFile):
     content = registry.read(file, lambda *_: Pair("en", "de"))
-    return asyncio.run(DocumentJob(content, answer, None).run())
+    return asyncio.run(DocumentRun(content, answer, None).run())
 
 
 def measure(suffix: str, size: int) -> str:

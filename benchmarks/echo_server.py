@@ -5,7 +5,7 @@ import re
 from termwise.cli.main import main
 from termwise.engines import selection
 from termwise.engines.base import Chunk, Engine
-from termwise.engines.catalogue import Model
+from termwise.engines.models.catalogue import Model
 
 WORD = re.compile(r"[^\W\d]+")
 

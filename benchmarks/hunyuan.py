@@ -16,7 +16,7 @@ from llama_cpp import Llama
 
 import hunyuan_model
 from termwise.engines.base import Prompt, Request
-from termwise.engines.openvino import OpenVinoEngine
+from termwise.engines.openvino.engine import OpenVinoEngine
 
 WIDTH, INNER, HEAD = 2048, 6144, 128
 SIZES = {

@@ -19,7 +19,7 @@ import httpx
 from overhead import ECHO
 from serving import megabytes, served
 from termwise import Client
-from termwise.errors import OverloadError
+from termwise.base.errors import OverloadError
 from termwise.formats.source import SourceFile
 
 CLIENTS = 64

@@ -22,12 +22,12 @@ from typing import Any
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from termwise.formats import memories, tmx_writer
+from termwise.formats.memories import memories, tmx_writer
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
 from termwise.memory.memory import imported, plain
 from termwise.mining import mined
 from termwise.store.units import Unit
+from termwise.text.languages import Pair
 
 PEER_QUERIES = 40
 

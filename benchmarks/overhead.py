@@ -15,7 +15,7 @@ import httpx
 from serving import TERMWISE, megabytes, served
 from termwise.evaluation import samples
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
+from termwise.text.languages import Pair
 
 ECHO = (str(Path(__file__).with_name("echo_server.py")),)
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from termwise import Item
-from termwise.languages import Pair, english_name
+from termwise.text.languages import Pair, english_name
 
 Chat = Callable[[list[dict[str, str]]], str]
 

@@ -16,10 +16,10 @@ from pathlib import Path
 
 from termwise.cli.console import print_table
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
 from termwise.mining import embeddings, ranking
 from termwise.mining.corpus import Corpus, texts_of
-from termwise.words import word_texts
+from termwise.text.languages import Pair
+from termwise.text.words import word_texts
 
 
 def column(named: str) -> list[str]:

@@ -25,8 +25,8 @@ from termwise.evaluation import samples
 from termwise.evaluation.samples import Sample
 from termwise.evaluation.scores import Scorer
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
-from termwise.translation.job import Job
+from termwise.text.languages import Pair
+from termwise.translation.setup import Setup
 
 FEW = 12
 
@@ -51,7 +51,7 @@ class Case:
         self.show(way, [text for text, _ in self.peer], sum(seconds for _, seconds in self.peer))
 
     def show(self, way: str, outputs: Sequence[str], seconds: float) -> None:
-        scores = Scorer(Job(self.pair), self.rows).score(outputs)
+        scores = Scorer(Setup(self.pair), self.rows).score(outputs)
         ratio = sum(own for _, own in self.peer) / seconds
         terms = f"{scores.terms:.0f}" if scores.terms is not None else ""
         cells = (f"{self.name}, {len(self.rows)}", way, f"{seconds:.1f}", f"{ratio:.2f}")

@@ -15,7 +15,7 @@ from serving import served
 from termwise import EngineError
 from termwise.evaluation import samples
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
+from termwise.text.languages import Pair
 
 AHEAD = 4
 

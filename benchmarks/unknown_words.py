@@ -11,17 +11,17 @@ from pathlib import Path
 from termwise import Translator
 from termwise.alignment import mbert
 from termwise.cli.console import print_table
-from termwise.cli.mine_job import write_synthetic
+from termwise.cli.mining import write_synthetic
 from termwise.evaluation import samples
 from termwise.evaluation.scores import Scorer, percent
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
 from termwise.mining import embeddings, unknown_words
 from termwise.mining.corpus import Corpus
 from termwise.mining.review_files import WRITERS
 from termwise.terms.guesses import LEAST_SCORE
-from termwise.translation.job import Job
-from termwise.words import fold, folded_words, word_texts
+from termwise.text.languages import Pair
+from termwise.text.words import fold, folded_words, word_texts
+from termwise.translation.setup import Setup
 
 
 def in_the_references(rows, unknown) -> list[tuple[str, int, set[str]]]:
@@ -80,7 +80,7 @@ def main() -> None:
     corpus = Corpus(
         (row.reference for row in samples.read(SourceFile.at(asked.memory), pair)), pair.target
     )
-    unknown = unknown_words.find(texts, Job(pair))
+    unknown = unknown_words.find(texts, Setup(pair))
     pairs = unknown_words.candidates(
         unknown, corpus, embeddings.encoder(embeddings.DEFAULT_ENCODER)
     )
@@ -88,7 +88,7 @@ def main() -> None:
     show_precision(rows, pairs)
     if asked.tune:
         return
-    wanted, scorer, table = in_the_references(rows, unknown), Scorer(Job(pair), rows), []
+    wanted, scorer, table = in_the_references(rows, unknown), Scorer(Setup(pair), rows), []
     with Translator(asked.model) as translator, tempfile.TemporaryDirectory() as folder:
         hints, synthetic = {"termbases": Path(folder, "a.tbx")}, {"memories": Path(folder, "a.tmx")}
         hints["termbases"].write_bytes(WRITERS[".tbx"](pairs, pair))

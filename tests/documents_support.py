@@ -5,10 +5,10 @@ import io
 import re
 import zipfile
 
-from termwise.documents.job import DocumentJob
-from termwise.formats.documents import registry
+from termwise.documents.run import DocumentRun
+from termwise.formats import registry
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
+from termwise.text.languages import Pair
 from termwise.translation.result import Origin, Translation
 
 _TAG_OR_WORD = re.compile(r"(<[^<>]*>|%\S+|\{[^{}]*\})|([^\W\d_]+)")
@@ -29,7 +29,7 @@ def translated(name, data, translate=marked, findings=(), retranslates=False, **
         new = translate[item.text] if isinstance(translate, dict) else translate(item.text)
         return Translation(item.text, new, findings, (), Origin("model"))
 
-    return asyncio.run(DocumentJob(read(name, data, **languages), answer, None, retranslates).run())
+    return asyncio.run(DocumentRun(read(name, data, **languages), answer, None, retranslates).run())
 
 
 def zipped(**members):

@@ -15,11 +15,24 @@ with atheris.instrument_imports(include=["termwise"]):
     from documents_support import marked, read, translated, unzipped, zipped
     from termwise import InputError
     from termwise.checks.finding import Finding
-    from termwise.formats import memories, xlsx  # noqa: F401
-    from termwise.formats.documents import docx, html, markdown, po, pptx, srt, xliff  # noqa: F401
+    from termwise.formats.bilingual import (
+        po,  # noqa: F401
+        xliff,  # noqa: F401
+    )
+    from termwise.formats.markup import (
+        html,  # noqa: F401
+        markdown,  # noqa: F401
+        srt,  # noqa: F401
+    )
+    from termwise.formats.memories import memories
+    from termwise.formats.office import (
+        docx,  # noqa: F401
+        pptx,  # noqa: F401
+    )
     from termwise.formats.source import SourceFile
-    from termwise.languages import Pair
+    from termwise.formats.terms import xlsx  # noqa: F401
     from termwise.terms.termbase import Termbase
+    from termwise.text.languages import Pair
 
 # An input's first byte picks its kind. For Office files, the rest is the member that has the text.
 KINDS = [".xlf", ".sdlxliff", ".mqxliff", ".po", ".html", ".md", ".srt", ".txt", ".jsonl"]

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import pytest
 
 from termwise.engines.base import Chunk, Engine
-from termwise.engines.catalogue import Model
+from termwise.engines.models.catalogue import Model
 from termwise.engines.selection import Selection
 
 ROOT = Path(__file__).parent.parent

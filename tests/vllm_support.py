@@ -9,8 +9,9 @@ import sys
 from contextlib import contextmanager, suppress
 
 from support import TEST_MODEL
-from termwise.engines import catalogue, library, remote
-from termwise.errors import EngineError
+from termwise.base.errors import EngineError
+from termwise.engines import remote
+from termwise.engines.models import catalogue, library
 
 
 @contextmanager

@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from termwise.base.errors import EngineError, InputError, NotFoundError, TermwiseError
     from termwise.client import Client
-    from termwise.concept import Status, TermPair
-    from termwise.errors import EngineError, InputError, NotFoundError, TermwiseError
     from termwise.service.translator import Translator
+    from termwise.text.concept import Status, TermPair
     from termwise.translation.item import Item
 
 __all__ = [
@@ -25,8 +25,8 @@ __all__ = [
 _HOMES = {
     "Client": "client",
     "Item": "translation.item",
-    "Status": "concept",
-    "TermPair": "concept",
+    "Status": "text.concept",
+    "TermPair": "text.concept",
     "Translator": "service.translator",
 }
 
@@ -35,4 +35,4 @@ def __getattr__(name: str) -> object:
     """Import on first use, so that the command line starts at once."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'errors')}"), name)
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'base.errors')}"), name)

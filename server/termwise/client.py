@@ -9,11 +9,11 @@ from typing import TypeVar
 
 import grpc
 
-from termwise import errors
 from termwise.api import wire
 from termwise.api.access import DEFAULT_ADDRESS, is_loopback
+from termwise.base import errors
+from termwise.base.errors import EngineError, InputError, NotFoundError
 from termwise.documents.result import Progress, TranslatedDocument
-from termwise.errors import EngineError, InputError, NotFoundError
 from termwise.formats.source import SourceFile
 from termwise.service.frontend import Frontend
 from termwise.service.requests import ModelInfo, Options

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from termwise.alignment.locate import Alignment
-from termwise.segment import Code, Kind, Part, Segment, Span
-from termwise.words import tokens
+from termwise.text.segment import Code, Kind, Part, Segment, Span
+from termwise.text.words import tokens
 
 
 @dataclass

@@ -10,8 +10,8 @@ import regex
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
-from termwise.segment import Span
-from termwise.words import Token, fold, tokens
+from termwise.text.segment import Span
+from termwise.text.words import Token, fold, tokens
 
 _COGNATE = 0.68
 _QUOTES = regex.compile(r"\p{Quotation_Mark}")

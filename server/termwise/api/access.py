@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from termwise.errors import ForbiddenError, InputError, TokenError
+from termwise.base.errors import ForbiddenError, InputError, TokenError
 
 DEFAULT_ADDRESS = "localhost:8501"
 DEFAULT_HTTP_ADDRESS = "localhost:8500"

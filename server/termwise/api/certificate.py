@@ -9,7 +9,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from termwise.errors import InputError
+from termwise.base.errors import InputError
 
 # The longest life that Apple's systems accept.
 _DAYS = 825

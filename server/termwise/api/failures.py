@@ -3,7 +3,7 @@
 import logging
 from typing import NamedTuple
 
-from termwise import errors
+from termwise.base import errors
 
 _STATUSES: dict[type[Exception], tuple[str, int]] = {
     errors.TokenError: ("UNAUTHENTICATED", 401),

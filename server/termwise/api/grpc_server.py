@@ -9,7 +9,7 @@ from grpc_reflection.v1alpha import reflection
 from termwise.api.access import Access
 from termwise.api.listening import listen
 from termwise.api.servicer import Servicer
-from termwise.errors import InputError
+from termwise.base.errors import InputError
 from termwise.formats.source import SourceFile
 from termwise.service.service import Service
 from termwise.v1 import termwise_pb2 as pb

@@ -2,7 +2,7 @@
 
 import socket
 
-from termwise.errors import EngineError
+from termwise.base.errors import EngineError
 
 
 def listen(address: str) -> socket.socket:

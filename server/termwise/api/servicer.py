@@ -13,10 +13,10 @@ import grpc
 from termwise.api import wire
 from termwise.api.access import Access, Caller
 from termwise.api.failures import described
-from termwise.concurrency import with_updates
+from termwise.base.concurrency import with_updates
+from termwise.base.errors import InputError
 from termwise.documents.result import Progress, TranslatedDocument
 from termwise.engines.base import Priority
-from termwise.errors import InputError
 from termwise.formats.source import SourceFile
 from termwise.service import documents, limits
 from termwise.service.requests import Options

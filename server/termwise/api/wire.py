@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from termwise.base.errors import InputError
 from termwise.checks.finding import Finding
-from termwise.concept import Status, TermPair
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.engines.base import Priority
-from termwise.errors import InputError
-from termwise.languages import Pair
-from termwise.segment import Span
 from termwise.service.requests import ModelInfo, Options
 from termwise.store.profile import File, Files, Profile
+from termwise.text.concept import Status, TermPair
+from termwise.text.languages import Pair
+from termwise.text.segment import Span
 from termwise.translation.item import Item
 from termwise.translation.result import Origin, Outcome, TermResult, Translation
 from termwise.v1 import termwise_pb2 as pb

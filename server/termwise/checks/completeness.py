@@ -7,9 +7,9 @@ import regex
 from rapidfuzz import fuzz
 
 from termwise.checks.finding import Finding, FindingId
-from termwise.languages import Pair, primary
-from termwise.sentences import sentence_starts
-from termwise.words import folded_words, words
+from termwise.text.languages import Pair, primary
+from termwise.text.sentences import sentence_starts
+from termwise.text.words import folded_words, words
 
 # Roughly how many characters a language takes for one of English.
 _WORDINESS = {

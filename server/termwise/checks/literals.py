@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from termwise.checks.finding import Finding, FindingId
-from termwise.segment import Code, Segment
+from termwise.text.segment import Code, Segment
 
 URL = regex.compile(
     r"(?:\b(?:https?|ftp)://|\bwww\.)(?:[\w\-.~:/?#@!$&*+,;=%]|\([\w\-.%]*\))++(?<![.,;:!?])"

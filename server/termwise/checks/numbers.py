@@ -9,8 +9,8 @@ import regex
 from unicode_rbnf import RbnfEngine
 
 from termwise.checks.finding import Finding, FindingId
-from termwise.languages import Pair, primary
-from termwise.words import NUMBER, UNSPACED, folded_words
+from termwise.text.languages import Pair, primary
+from termwise.text.words import NUMBER, UNSPACED, folded_words
 
 _SPACED_THOUSANDS = regex.compile(r"(?<=(?<![\d.,])\d{1,3}(?: \d{3})*) (?=\d{3}(?!\d))")
 _AFTERNOON = regex.compile(r"(\d{1,2})(?:[:.]\d\d)?\s?p\.?m\b", regex.I)

@@ -7,12 +7,12 @@ from termwise.checks import completeness, literals, numbers
 from termwise.checks import terms as term_checks
 from termwise.checks.finding import Finding, FindingId
 from termwise.checks.terms import TermUse
-from termwise.concept import Status
-from termwise.languages import Pair
-from termwise.segment import Segment
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.termbase import Termbase
-from termwise.words import NUMBER
+from termwise.text.concept import Status
+from termwise.text.languages import Pair
+from termwise.text.segment import Segment
+from termwise.text.words import NUMBER
 
 
 @dataclass(frozen=True)

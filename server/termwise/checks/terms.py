@@ -7,11 +7,11 @@ from functools import lru_cache
 import regex
 
 from termwise.checks.finding import Finding, FindingId, quoted
-from termwise.concept import Status
-from termwise.segment import Span
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.matcher import Match, Matcher
 from termwise.terms.termbase import Termbase
+from termwise.text.concept import Status
+from termwise.text.segment import Span
 
 
 @dataclass(frozen=True)

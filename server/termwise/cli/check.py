@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from termwise.base.errors import InputError
 from termwise.cli import options
 from termwise.cli.console import print_row, say
-from termwise.errors import InputError
 
 
 def check(

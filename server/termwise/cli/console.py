@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING, TypeVar
 
-from termwise.errors import InputError, TermwiseError
+from termwise.base.errors import InputError, TermwiseError
 
 if TYPE_CHECKING:
     from termwise.documents.result import Row

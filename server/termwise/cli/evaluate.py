@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from termwise.base.errors import InputError
 from termwise.cli import options
-from termwise.errors import InputError
 
 
 def evaluate(
@@ -44,7 +44,7 @@ def evaluate(
     no_cache: options.NoCache = False,
 ) -> None:
     """Score Termwise against reference translations. Run it again to resume."""
-    from termwise.cli.evaluate_job import BEST_MATCH, EvaluateJob, names
+    from termwise.cli.evaluating import BEST_MATCH, EvaluateCommand, names
     from termwise.evaluation.conditions import CONDITIONS
     from termwise.service.translator import Translator
 
@@ -62,7 +62,7 @@ def evaluate(
                 "no_cache": no_cache,
             },
         )
-        job = EvaluateJob(
+        job = EvaluateCommand(
             translator, asked, file, _slice(rows), sample, seed, out, as_json, aligner
         )
         job.compare(chosen)

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from termwise.base.errors import TermwiseError
 from termwise.cli import (
     access,
     check,
@@ -24,7 +25,6 @@ from termwise.cli import (
     translate,
 )
 from termwise.cli.console import exit_status, say
-from termwise.errors import TermwiseError
 
 _EXIT_SECONDS = 3
 

@@ -26,9 +26,9 @@ def memory(
     from collections.abc import Iterable
     from itertools import islice
 
-    from termwise.formats import tagged
     from termwise.service.translator import Translator
     from termwise.store.units import Unit
+    from termwise.text import tagged
 
     with Translator() as translator:
         opened = translator.open_memory(file, source, target)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from termwise.base.errors import InputError
 from termwise.cli import options
 from termwise.cli.console import say
-from termwise.errors import InputError
 
 
 def mine(
@@ -47,7 +47,7 @@ def mine(
     force: options.Force = False,
 ) -> None:
     """Mine term pairs for review: from a memory, or from texts in the target language."""
-    from termwise.cli import mine_job
+    from termwise.cli import mining
     from termwise.documents import output
     from termwise.mining.review_files import WRITERS
     from termwise.service.translator import Translator
@@ -69,13 +69,13 @@ def mine(
                 target,
                 {"termbases": termbases or [], "memories": memories or [], "profile": profile},
             )
-            embed = mine_job.embedder(encoder, vectors)
-            languages, pairs = mine_job.from_corpus(translator, known, document, files, embed)
+            embed = mining.embedder(encoder, vectors)
+            languages, pairs = mining.from_corpus(translator, known, document, files, embed)
         else:
-            languages, pairs = mine_job.from_memory(
+            languages, pairs = mining.from_memory(
                 translator, files[0], source, target, aligner, min_count
             )
         output.write(out, WRITERS[out.suffix.lower()](pairs, languages))
         say(f"{out}: {len(pairs)} pairs, the surest first")
         if tmx:
-            mine_job.write_synthetic(translator, pairs, languages, back_translate, profile, tmx)
+            mining.write_synthetic(translator, pairs, languages, back_translate, profile, tmx)

@@ -8,6 +8,7 @@ from termwise.cli import options
 from termwise.cli.console import print_json, print_table, say
 
 app = typer.Typer(help="List, download and remove models.")
+_INTERNAL = ("local_path", "thresholds")
 _MODEL_HELP = "A catalogue name, a hub id, or a file or folder."
 
 
@@ -20,14 +21,14 @@ def default(context: typer.Context, as_json: options.Json = False) -> None:
 @app.command("list")
 def list_models(as_json: options.Json = False) -> None:
     """List the catalogue, and what is on this machine."""
-    from termwise.engines import library
+    from termwise.engines.models import library
 
     rows = []
     for model in library.listed():
         path = library.path_on_disk(model)
         rows.append((model.name, model.role, model.licence, str(path or "")))
         if as_json:
-            fields = {key: value for key, value in vars(model).items() if key != "local_path"}
+            fields = {key: value for key, value in vars(model).items() if key not in _INTERNAL}
             print_json(fields | {"path": path and str(path)})
     if not as_json:
         print_table(("name", "role", "licence", "path"), rows)
@@ -50,7 +51,7 @@ def pull(
 @app.command()
 def remove(name: Annotated[str, typer.Argument(metavar="MODEL", help=_MODEL_HELP)]) -> None:
     """Delete what was downloaded or made for a model. Your own files stay."""
-    from termwise.engines import catalogue, library
+    from termwise.engines.models import catalogue, library
 
     library.remove(catalogue.find(name))
     say(f"removed {name}")

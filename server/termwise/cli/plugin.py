@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from termwise.base.errors import InputError
 from termwise.cli.console import say
-from termwise.errors import InputError
 
 app = typer.Typer(help="Install Termwise into a CAT tool.")
 

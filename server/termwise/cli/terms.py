@@ -21,11 +21,11 @@ def terms(
     """Show what Termwise reads from a termbase."""
     from dataclasses import asdict
 
-    from termwise.formats import tagged
     from termwise.formats.source import SourceFile
-    from termwise.languages import Pair
     from termwise.terms.glossary import find_terms
     from termwise.terms.termbase import Termbase
+    from termwise.text import tagged
+    from termwise.text.languages import Pair
 
     termbase = Termbase.read(SourceFile.at(file), Pair.parse(source, target))
     pairs = [pair for pair in termbase.pairs if pair.source]

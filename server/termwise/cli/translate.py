@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from termwise.base.errors import InputError
 from termwise.cli import options
-from termwise.errors import InputError
 
 
 def translate(
@@ -48,12 +48,12 @@ def translate(
     ] = False,
 ) -> None:
     """Translate text or files, and report what could not be got right."""
-    from termwise.cli.translate_job import TranslateJob
+    from termwise.cli.translating import TranslateCommand
 
     if (text is None) == (not files):
         raise InputError("name files, - for standard input, or --text: one of them")
     with options.frontend(server, model, engine) as frontend:
-        job = TranslateJob(
+        job = TranslateCommand(
             frontend,
             source,
             target,

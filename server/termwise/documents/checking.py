@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import regex
 
-from termwise.documents.job import too_long
 from termwise.documents.result import Row
-from termwise.formats import memories, tmx
-from termwise.formats.documents import registry
-from termwise.formats.documents.content import ChooseLanguages, Content, Limit, Slot
+from termwise.documents.run import too_long
+from termwise.formats import registry
+from termwise.formats.content import ChooseLanguages, Content, Limit, Slot
+from termwise.formats.memories import memories, tmx
 from termwise.formats.source import SourceFile
-from termwise.segment import Segment
+from termwise.text.segment import Segment
 from termwise.translation import pipeline
-from termwise.translation.job import Job
+from termwise.translation.setup import Setup
 
 _ANNOTATION = regex.compile(r'</?(?:mrk|sm)(?: id="\w+")?>')
 
@@ -40,13 +40,15 @@ def _comparable(segment: Segment) -> str:
     return _ANNOTATION.sub("", segment.markup)
 
 
-def check(content: Content, job: Job) -> Iterator[Row]:
+def check(content: Content, setup: Setup) -> Iterator[Row]:
     """The segments that have a translation and are not locked."""
     used: Counter[Limit] = Counter()
     for slot in content.slots:
         if slot.target is None or slot.is_locked:
             continue
-        result = pipeline.check(job, _comparable(slot.source), _comparable(slot.target), slot.terms)
+        result = pipeline.check(
+            setup, _comparable(slot.source), _comparable(slot.target), slot.terms
+        )
         if slot.limit:
             used[slot.limit] += slot.limit.measure(slot.target.text)
             result = replace(

@@ -4,9 +4,9 @@ from collections import Counter
 
 import regex
 
-from termwise.formats import tagged
-from termwise.segment import Code, Kind, Part, Segment
-from termwise.sentences import sentence_starts
+from termwise.text import tagged
+from termwise.text.segment import Code, Kind, Part, Segment
+from termwise.text.sentences import sentence_starts
 
 _OWN_TAG = regex.compile(r"(</?[gx]\d+/?>)")
 _MAY_END_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…].*\w", regex.S)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from termwise.checks.finding import Finding, FindingId
-from termwise.concept import Status, TermPair
-from termwise.formats.documents.content import Slot
+from termwise.formats.content import Slot
+from termwise.text.concept import Status, TermPair
 from termwise.translation.item import Item
 from termwise.translation.result import Outcome, TermResult, Translation
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from termwise.errors import InputError
+from termwise.base.errors import InputError
 
 
 def default_path(source: Path, language: str, folder: Path | None = None) -> Path:

@@ -7,8 +7,8 @@ from importlib import resources
 from typing import NamedTuple
 
 from termwise.documents.result import Row
-from termwise.languages import Pair
-from termwise.segment import Span
+from termwise.text.languages import Pair
+from termwise.text.segment import Span
 from termwise.translation.result import TermResult
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from termwise.formats import tmx_writer
-from termwise.languages import Pair
+from termwise.formats.memories import tmx_writer
 from termwise.store.units import Unit
+from termwise.text.languages import Pair
 from termwise.translation.result import Translation
 
 

@@ -48,8 +48,8 @@ class Request:
     priority: Priority = Priority.DOCUMENT
     runs_away: Callable[[str], bool] | None = None
     """Whether the answer so far is not worth finishing, for callers of `complete`."""
-    draft: str = ""
-    """Probably much like the answer. An engine may speculate from it; the answer is the same."""
+    likely_answer: str = ""
+    """An engine may speculate from it; the answer is the same."""
 
 
 class Chunk(NamedTuple):

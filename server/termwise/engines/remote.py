@@ -8,8 +8,8 @@ from typing import Any
 
 import httpx
 
+from termwise.base.errors import EngineError, NotFoundError, TransientError
 from termwise.engines.base import Chunk, Engine, Prompt, Request, common_length
-from termwise.errors import EngineError, NotFoundError, TransientError
 
 Json = dict[str, Any]
 

@@ -13,10 +13,10 @@ from functools import partial
 from importlib import metadata, util
 from pathlib import Path
 
-from termwise.engines import catalogue, library
+from termwise.base.errors import EngineError, InputError
 from termwise.engines.base import Engine
-from termwise.engines.catalogue import Model
-from termwise.errors import EngineError, InputError
+from termwise.engines.models import catalogue, library
+from termwise.engines.models.catalogue import Model
 
 ENGINES = ("auto", "openvino", "llamacpp", "vllm", "remote")
 
@@ -135,7 +135,7 @@ async def _start_llamacpp(_: Model, file: Path) -> Engine:
 
 
 async def _start_openvino(model: Model, file: Path) -> Engine:
-    from termwise.engines.openvino import OpenVinoEngine  # noqa: PLC0415
+    from termwise.engines.openvino.engine import OpenVinoEngine  # noqa: PLC0415
 
     if not util.find_spec("openvino_genai"):
         raise EngineError("OpenVINO is not available on this machine; use --engine llamacpp")

@@ -12,8 +12,8 @@ from vllm.inputs import tokens_input
 from vllm.sampling_params import RequestOutputKind
 from vllm.v1.engine.async_llm import AsyncLLM
 
+from termwise.base.errors import EngineError, TransientError, first_line
 from termwise.engines.base import Chunk, Engine, Prompt, Request, common_length
-from termwise.errors import EngineError, TransientError, first_line
 
 
 class VllmEngine(Engine):

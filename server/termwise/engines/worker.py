@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Self
 
-from termwise.errors import EngineError, first_line
+from termwise.base.errors import EngineError, first_line
 
 Message = dict[str, Any]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from termwise.evaluation.conditions import Experiment, Task
 from termwise.evaluation.scores import percent, plain
 from termwise.evaluation.term_success import has_substring
-from termwise.words import fold, folded_words
+from termwise.text.words import fold, folded_words
 
 _STEP = 5
 
@@ -22,9 +22,9 @@ class Coverage(NamedTuple):
 
 def coverage(experiment: Experiment, tasks: Sequence[Task]) -> Coverage:
     seen, hinted = [], []
-    for job, item in tasks:
+    for setup, item in tasks:
         seen += folded_words(plain(item.text))
-        for term in experiment.hints(job, item):
+        for term in experiment.hints(setup, item):
             hinted += folded_words(term.text) * len(term.spans)
     total = max(len(seen), 1)
     return Coverage(100 * len(hinted) / total, 100 * len(set(hinted)) / max(len(set(seen)), 1))
@@ -32,7 +32,7 @@ def coverage(experiment: Experiment, tasks: Sequence[Task]) -> Coverage:
 
 def thinned(experiment: Experiment) -> Iterator[list[Task]]:
     """The test set with ever more entries removed: type coverage falls by 5 points a step."""
-    full = experiment.with_job(experiment.job)
+    full = experiment.with_setup(experiment.setup)
     entries = sorted({fold(term.text) for task in full for term in experiment.hints(*task)})
     random.Random(experiment.seed).shuffle(entries)
     reached = coverage(experiment, full).types

@@ -5,34 +5,34 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from termwise.concept import Status, TermPair
 from termwise.evaluation.samples import Sample
 from termwise.evaluation.scores import plain
 from termwise.evaluation.term_success import has_substring
-from termwise.formats import tagged
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.termbase import Termbase
+from termwise.text import tagged
+from termwise.text.concept import Status, TermPair
+from termwise.text.words import fold
 from termwise.translation.item import Item
-from termwise.translation.job import Job
-from termwise.words import fold
+from termwise.translation.setup import Setup
 
-Task = tuple[Job, Item]
+Task = tuple[Setup, Item]
 
 
 @dataclass(frozen=True)
 class Experiment:
-    job: Job
+    setup: Setup
     samples: Sequence[Sample]
     seed: int
 
-    def hints(self, job: Job, item: Item) -> list[FoundTerm]:
-        found = job.find(tagged.parse(item.text).flat, Termbase.of(item.terms, job.languages))
+    def hints(self, setup: Setup, item: Item) -> list[FoundTerm]:
+        found = setup.find(tagged.parse(item.text).flat, Termbase.of(item.terms, setup.languages))
         return [term for term in found if term.allowed]
 
-    def bare_job(self) -> Job:
+    def bare_setup(self) -> Setup:
         """Without the files, but with the same demonstrations."""
         return replace(
-            self.job, termbases=(), dictionaries=(), memories=(), mined=(), repairs=False
+            self.setup, termbases=(), dictionaries=(), memories=(), mined=(), repairs=False
         )
 
     def with_hints(self, choose: Callable[[FoundTerm, Sample], Sequence[str]]) -> list[Task]:
@@ -41,15 +41,15 @@ class Experiment:
         def item(sample: Sample) -> Item:
             pairs = (
                 TermPair(term.text, target, Status.HINT)
-                for term in self.hints(self.job, sample.item)
+                for term in self.hints(self.setup, sample.item)
                 for target in choose(term, sample)
             )
             return Item(sample.item.text, tuple(pairs))
 
-        return [(self.bare_job(), item(sample)) for sample in self.samples]
+        return [(self.bare_setup(), item(sample)) for sample in self.samples]
 
-    def with_job(self, job: Job) -> list[Task]:
-        return [(job, sample.item) for sample in self.samples]
+    def with_setup(self, setup: Setup) -> list[Task]:
+        return [(setup, sample.item) for sample in self.samples]
 
 
 def _no_hints(experiment: Experiment) -> list[Task]:
@@ -57,11 +57,13 @@ def _no_hints(experiment: Experiment) -> list[Task]:
 
 
 def _unrepaired(experiment: Experiment, **left_out: Any) -> list[Task]:
-    return experiment.with_job(replace(experiment.job, repairs=False, **left_out))
+    return experiment.with_setup(replace(experiment.setup, repairs=False, **left_out))
 
 
 def _no_tags(experiment: Experiment) -> list[Task]:
-    return [(experiment.job, replace(s.item, text=plain(s.item.text))) for s in experiment.samples]
+    return [
+        (experiment.setup, replace(s.item, text=plain(s.item.text))) for s in experiment.samples
+    ]
 
 
 def _gold(experiment: Experiment) -> list[Task]:
@@ -81,7 +83,7 @@ def _false(experiment: Experiment) -> list[Task]:
     own = {
         fold(term.text): term.allowed[:1]
         for sample in experiment.samples
-        for term in experiment.hints(experiment.job, sample.item)
+        for term in experiment.hints(experiment.setup, sample.item)
     }
     order = sorted(own)
     random.Random(experiment.seed).shuffle(order)
@@ -92,7 +94,7 @@ def _false(experiment: Experiment) -> list[Task]:
 CONDITIONS: dict[str, Callable[[Experiment], list[Task]]] = {
     "no-hints": _no_hints,
     "hints": _unrepaired,
-    "repair": lambda experiment: experiment.with_job(experiment.job),
+    "repair": lambda experiment: experiment.with_setup(experiment.setup),
     "no-memory": lambda experiment: _unrepaired(experiment, memories=(), mined=()),
     "mined-hints": lambda experiment: _unrepaired(experiment, memories=()),
     "similar": lambda experiment: _unrepaired(experiment, mined=()),

@@ -4,9 +4,10 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from termwise.formats import jsonl, memories, tmx_writer
+from termwise.formats import jsonl
+from termwise.formats.memories import memories, tmx_writer
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
+from termwise.text.languages import Pair
 from termwise.translation.item import Item
 
 

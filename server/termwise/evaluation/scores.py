@@ -12,9 +12,9 @@ from termwise.checks import literals
 from termwise.checks.finding import FindingId
 from termwise.evaluation.samples import Sample
 from termwise.evaluation.term_success import demanded_terms, has_substring, has_substring_or_lemma
-from termwise.formats import tagged
-from termwise.languages import primary
-from termwise.translation.job import Job
+from termwise.text import tagged
+from termwise.text.languages import primary
+from termwise.translation.setup import Setup
 
 
 @dataclass(frozen=True)
@@ -38,15 +38,15 @@ def plain(text: str) -> str:
 
 
 class Scorer:
-    def __init__(self, job: Job, samples: Sequence[Sample]) -> None:
-        self._samples, self._language = samples, job.languages.target
+    def __init__(self, setup: Setup, samples: Sequence[Sample]) -> None:
+        self._samples, self._language = samples, setup.languages.target
         self._references = [[plain(sample.reference) for sample in samples]]
         # sacrebleu's Japanese and Korean tokenizers need MeCab.
         tokenizers = {"zh": "zh", "yue": "zh", "ja": "char", "ko": "char", "th": "char"}
         tokenizer = tokenizers.get(primary(self._language), "13a")
         self._bleu = BLEU(tokenize=tokenizer, force=True, references=self._references)
         self._chrf = CHRF(word_order=2, references=self._references)
-        self.terms = [demanded_terms(job, sample.item) for sample in samples]
+        self.terms = [demanded_terms(setup, sample.item) for sample in samples]
 
     def signature(self) -> str:
         return f"BLEU|{self._bleu.get_signature()} chrF++|{self._chrf.get_signature()}"

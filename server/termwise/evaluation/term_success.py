@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from termwise.formats import tagged
 from termwise.terms.glossary import FoundTerm, find_terms
 from termwise.terms.morphology import morphology
 from termwise.terms.termbase import Termbase
+from termwise.text import tagged
+from termwise.text.words import tokens, words
 from termwise.translation.item import Item
-from termwise.translation.job import Job
-from termwise.words import tokens, words
+from termwise.translation.setup import Setup
 
 
-def demanded_terms(job: Job, item: Item) -> list[FoundTerm]:
+def demanded_terms(setup: Setup, item: Item) -> list[FoundTerm]:
     """The termbases' terms in the source, and each of its own that occurs, even inside another."""
     text = tagged.parse(item.text).flat
-    found = find_terms(text, [Termbase.of(item.terms, job.languages), *job.termbases])
+    found = find_terms(text, [Termbase.of(item.terms, setup.languages), *setup.termbases])
     counted = {pair.source.lower() for term in found for pair in term.pairs}
     inline = sorted(item.terms, key=lambda pair: pair.source.lower())
     for source, pairs in groupby(inline, key=lambda pair: pair.source.lower()):
         if source not in counted:
-            found += find_terms(text, [Termbase.of(pairs, job.languages)])[:1]
+            found += find_terms(text, [Termbase.of(pairs, setup.languages)])[:1]
     return [term for term in found if term.is_enforced]
 
 

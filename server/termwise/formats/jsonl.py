@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from termwise.concept import Status, TermPair
 from termwise.formats.source import SourceFile
+from termwise.text.concept import Status, TermPair
 
 
 @dataclass(frozen=True)

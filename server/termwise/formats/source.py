@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 import webencodings
 
-from termwise.errors import InputError
+from termwise.base.errors import InputError
 
 LARGEST_WHOLE_FILE = 1 << 30
 _WAYS_OUT = {

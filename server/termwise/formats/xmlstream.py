@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from termwise.errors import InputError, first_line
+from termwise.base.errors import InputError, first_line
 from termwise.formats.source import SourceFile
 
 Element: TypeAlias = etree._Element

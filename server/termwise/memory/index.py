@@ -6,7 +6,7 @@ from pathlib import Path
 
 import tantivy
 
-from termwise.words import folded_words
+from termwise.text.words import folded_words
 
 VERSION = 1
 """Part of the folder's name: an index is rebuilt from the units when its features change."""

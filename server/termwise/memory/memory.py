@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from termwise.disk import built
-from termwise.formats import memories, tagged
+from termwise.base.disk import built
+from termwise.formats.memories import memories
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
 from termwise.memory import index
 from termwise.memory.index import Index
 from termwise.store.units import Unit, Units
-from termwise.words import NUMBER
+from termwise.text import tagged
+from termwise.text.languages import Pair
+from termwise.text.words import NUMBER
 
 UNITS_FILE = "units.sqlite3"
 _CANDIDATES = 40
@@ -91,7 +92,9 @@ def _sources(units: Units, after: int = 0) -> Iterator[tuple[int, str]]:
     return ((id_, plain(unit.source)) for id_, unit in units.after(after))
 
 
-def imported(file: SourceFile, languages: Pair, folder: Path, is_draft: bool = False) -> Memory:
+def imported(
+    file: SourceFile, languages: Pair, folder: Path, is_unconfirmed: bool = False
+) -> Memory:
     """The memory in `folder`, imported from `file` if it is not there. A failure leaves nothing."""
 
     def import_units(into: Path) -> None:
@@ -102,7 +105,7 @@ def imported(file: SourceFile, languages: Pair, folder: Path, is_draft: bool = F
             for unit in memories.read(file, languages):
                 counts["units" if unit else "skipped"] += 1
                 if unit:
-                    is_machine = is_draft or unit.is_machine
+                    is_machine = is_unconfirmed or unit.is_machine
                     counts["machine"] += is_machine
                     yield unit._replace(is_machine=is_machine), _key(unit.source)
 

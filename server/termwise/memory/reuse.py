@@ -6,12 +6,12 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from termwise.alignment.codes import place_codes
-from termwise.formats import tagged
-from termwise.languages import primary
 from termwise.memory.memory import Memory, plain
-from termwise.segment import Code, Part, Segment
 from termwise.store.units import Unit
-from termwise.words import NUMBER
+from termwise.text import tagged
+from termwise.text.languages import primary
+from termwise.text.segment import Code, Part, Segment
+from termwise.text.words import NUMBER
 
 # Here the words around a number change with it, well beyond one and many.
 _MANY_PLURALS = {"ar", "be", "bs", "cs", "cy", "ga", "he", "hr", "lt", "lv", "mt", "pl", "ro", "ru"}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from termwise.memory.memory import Match, Memory, plain
 from termwise.store.units import Unit
-from termwise.words import folded_words
+from termwise.text.words import folded_words
 
 _MOST_UNITS = 3
 # A close match goes first. One that is closer still leaves little for others to teach.

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from termwise.documents.coding import sentences
-from termwise.formats import memories
-from termwise.formats.documents import registry
+from termwise.formats import registry
+from termwise.formats.memories import memories
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
 from termwise.memory.memory import plain
 from termwise.terms.dictionary import commonest_words
-from termwise.words import fold, word_texts
+from termwise.text.languages import Pair
+from termwise.text.words import fold, word_texts
 
 _MOST_ENTRIES = 1_000_000
 _BEST_LENGTH = 70

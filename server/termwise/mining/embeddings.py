@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from termwise.errors import InputError, NotFoundError
+from termwise.base.errors import InputError, NotFoundError
 from termwise.formats.source import SourceFile
 
 Vectors = NDArray[np.float32]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from termwise.alignment.statistical import Links, Sentence
-from termwise.languages import Pair
 from termwise.terms.dictionary import commonest_words
-from termwise.words import fold, tokens, word_texts
+from termwise.text.languages import Pair
+from termwise.text.words import fold, tokens, word_texts
 
 Aligner = Callable[[Sequence[tuple[Sentence, Sentence]]], Iterator[tuple[int, Links]]]
 Phrase = tuple[str, ...]

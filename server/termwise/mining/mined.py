@@ -11,18 +11,18 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from termwise.base.errors import InputError
 from termwise.checks.completeness import expected_length
-from termwise.concept import TermPair
 from termwise.engines.guard import defuse
 from termwise.engines.worker import Message, Worker, run_child
-from termwise.errors import InputError
-from termwise.languages import Pair
 from termwise.memory.memory import UNITS_FILE, Memory, plain
 from termwise.mining.induction import MinedPair, induce
 from termwise.store.units import Units
 from termwise.terms.dictionary import Dictionary, commonest_words, find_hints, frequent_in
+from termwise.text.concept import TermPair
+from termwise.text.languages import Pair
+from termwise.text.words import fold
 from termwise.translation.brief import Example, hints_for
-from termwise.words import fold
 
 ALIGNERS = ("statistical", "mbert")
 _VERSION = 2

@@ -9,7 +9,7 @@ import regex
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from termwise.errors import InputError
+from termwise.base.errors import InputError
 from termwise.mining.embeddings import Embed, Vectors
 
 CANDIDATES = 5

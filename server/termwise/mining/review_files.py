@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 import openpyxl
 
-from termwise.concept import Status, TermPair
-from termwise.formats import tbx_writer
+from termwise.formats.terms import tbx_writer
 from termwise.formats.xmlstream import writable
-from termwise.languages import Pair
 from termwise.mining.induction import MinedPair
+from termwise.text.concept import Status, TermPair
+from termwise.text.languages import Pair
 
 
 def _tbx(pairs: Sequence[MinedPair], languages: Pair) -> bytes:

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import wordfreq
 
-from termwise.concept import TermPair
-from termwise.languages import best_match
 from termwise.memory.memory import plain
 from termwise.mining.corpus import Corpus
 from termwise.mining.embeddings import Embed
@@ -13,9 +11,11 @@ from termwise.mining.induction import MinedPair
 from termwise.mining.ranking import rank
 from termwise.terms.guesses import LEAST_SCORE
 from termwise.terms.termbase import Termbase
+from termwise.text.concept import TermPair
+from termwise.text.languages import best_match
+from termwise.text.words import fold, folded_words, words
 from termwise.translation.item import Item
-from termwise.translation.job import Job
-from termwise.words import fold, folded_words, words
+from termwise.translation.setup import Setup
 
 # Rarer than once in a million words.
 _RARE_ZIPF = 3.0
@@ -24,27 +24,27 @@ _VOCABULARY = 100_000
 _LONGEST_EXAMPLE = 250
 
 
-def find(texts: Iterable[str], job: Job) -> dict[str, str]:
+def find(texts: Iterable[str], setup: Setup) -> dict[str, str]:
     """The rare words that nothing of the job covers, each with a sentence."""
-    listed = best_match(job.languages.source, wordfreq.available_languages())
-    none = Termbase(job.languages, ())
+    listed = best_match(setup.languages.source, wordfreq.available_languages())
+    none = Termbase(setup.languages, ())
     seen: set[str] = set()
     found = {}
     for text in dict.fromkeys(texts):
-        covered = [span for term in job.find(text, none) for span in term.spans]
+        covered = [span for term in setup.find(text, none) for span in term.spans]
         for word, span in words(text):
             is_plain = word.isalpha() and len(word) >= _SHORTEST and word[1:] == word[1:].lower()
             if not is_plain or fold(word) in seen or any(c.contains(span) for c in covered):
                 continue
             seen.add(fold(word))
             is_rare = not listed or wordfreq.zipf_frequency(word, listed) < _RARE_ZIPF
-            if is_rare and not _is_in_memory(word, job):
+            if is_rare and not _is_in_memory(word, setup):
                 found[word] = text
     return found
 
 
-def _is_in_memory(word: str, job: Job) -> bool:
-    units = (match.unit for memory in job.memories for match in memory.search(word))
+def _is_in_memory(word: str, setup: Setup) -> bool:
+    units = (match.unit for memory in setup.memories for match in memory.search(word))
     return any(not u.is_machine and fold(word) in folded_words(plain(u.source)) for u in units)
 
 

@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
+from termwise.base.errors import TermwiseError
 from termwise.engines.base import Engine, Priority
-from termwise.errors import TermwiseError
 
 # Background work leaves this share of the slots free, so that an interactive request need not wait.
 _INTERACTIVE_SHARE = 1 / 12

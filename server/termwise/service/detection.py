@@ -4,7 +4,7 @@ from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from termwise import languages
+from termwise.text import languages
 
 # A few words can pass for many languages, so the likely ones get a head start.
 _SHORT_TEXT = 40

@@ -4,18 +4,18 @@ import asyncio
 from dataclasses import replace
 from functools import partial
 
-from termwise import languages
 from termwise.documents import checking
-from termwise.documents.job import DocumentJob, OnProgress
 from termwise.documents.result import Progress, Row, TranslatedDocument
-from termwise.formats.documents import registry
-from termwise.formats.documents.content import Content
+from termwise.documents.run import DocumentRun, OnProgress
+from termwise.formats import registry
+from termwise.formats.content import Content
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
 from termwise.service.requests import Options
 from termwise.service.service import Service
 from termwise.store.profile import Files
 from termwise.terms.dictionary import frequent_in
+from termwise.text import languages
+from termwise.text.languages import Pair
 from termwise.translation import pipeline
 
 
@@ -74,14 +74,14 @@ async def translate_content(
     return await replace(await _job(service, options, content), survives_failures=False).run()
 
 
-async def _job(service: Service, options: Options, content: Content) -> DocumentJob:
+async def _job(service: Service, options: Options, content: Content) -> DocumentRun:
     options = _in(options, content.languages)
     job = await service.job(options)
     if job.dictionaries:
         frequent = frequent_in(slot.source.text for slot in content.slots)
         options = replace(options, frequent_words=tuple(sorted(frequent)))
     translate = partial(service.translate_admitted, options)
-    return DocumentJob(content, translate, partial(pipeline.check, job))
+    return DocumentRun(content, translate, partial(pipeline.check, job))
 
 
 async def check_file(service: Service, asked: Options, file: SourceFile) -> tuple[Pair, list[Row]]:

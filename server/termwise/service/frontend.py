@@ -8,7 +8,6 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Self, TypedDict, Unpack
 
-from termwise.concept import TermPair
 from termwise.documents.result import Progress, TranslatedDocument
 from termwise.engines.base import Priority
 from termwise.formats.source import SourceFile
@@ -16,6 +15,7 @@ from termwise.service.requests import ModelInfo, Options
 from termwise.store.profile import File, Files, Profile
 from termwise.store.units import Unit
 from termwise.terms.dictionary import frequent_in
+from termwise.text.concept import TermPair
 from termwise.translation.item import Item
 from termwise.translation.result import TermResult, Translation
 

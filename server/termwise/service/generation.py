@@ -22,35 +22,35 @@ class CachedGenerator:
     work: SharedWork
     answers: Answers | None
     profile: str
-    on_draft: Callable[[str], None] | None = None
+    on_preview: Callable[[str], None] | None = None
     """Gets the first answers as they grow, but no repair."""
     used_engine: bool = False
-    _drafts: list[str] = field(default_factory=list)
+    _previews: list[str] = field(default_factory=list)
 
     @property
     def can_continue(self) -> bool:
         return self.selection.can_continue
 
     async def complete(self, request: Request) -> Chunk:
-        on_text = self._next_draft()
+        on_text = self._next_preview()
 
         async def ask(engine: Engine, admitted: Request) -> list[Any]:
             return list(await engine.complete(admitted, on_text))
 
         answer = Chunk(*await self._answer(request, None, ask))
-        self.on_draft = None
+        self.on_preview = None
         return answer
 
-    def _next_draft(self) -> Callable[[str], None] | None:
+    def _next_preview(self) -> Callable[[str], None] | None:
         """A segment's pieces are drafted side by side."""
-        if not (on_draft := self.on_draft):
+        if not (on_preview := self.on_preview):
             return None
-        place = len(self._drafts)
-        self._drafts.append("")
+        place = len(self._previews)
+        self._previews.append("")
 
         def on_text(text: str) -> None:
-            self._drafts[place] = text
-            on_draft(" ".join(self._drafts))
+            self._previews[place] = text
+            on_preview(" ".join(self._previews))
 
         return on_text
 

@@ -4,8 +4,7 @@ import asyncio
 from dataclasses import replace
 from functools import lru_cache
 
-from termwise.errors import InputError
-from termwise.languages import Pair
+from termwise.base.errors import InputError
 from termwise.mining import mined
 from termwise.service import limits
 from termwise.service.memories import Memories
@@ -17,8 +16,9 @@ from termwise.terms.dictionary import commonest_words
 from termwise.terms.glossary import pair_key
 from termwise.terms.morphology import morphology
 from termwise.terms.termbase import Termbase
+from termwise.text.languages import Pair
 from termwise.translation.brief import Formality
-from termwise.translation.job import Job
+from termwise.translation.setup import Setup
 
 
 class Jobs:
@@ -48,14 +48,14 @@ class Jobs:
 
     async def job(
         self, options: Options, waits_for_mining: bool = False, aligner: str = mined.ALIGNERS[0]
-    ) -> Job:
+    ) -> Setup:
         """Reads the files that resolved options name. Needs no model."""
         pair, files = languages_of(options), options.files
         if pair not in self._prepared:  # loading a language's words would hold up every caller
             await asyncio.to_thread(lambda: list(map(morphology, pair)))
             self._prepared.add(pair)
         if options.is_bare:
-            return Job(pair, repairs=False, priority=options.priority)
+            return Setup(pair, repairs=False, priority=options.priority)
         revision = self._store.revision() if options.profile else None
         own, discarded = self._own_terms(options.profile, pair, revision)
         termbases = [await self.resources.termbase(file, pair) for file in files.termbases]
@@ -67,7 +67,7 @@ class Jobs:
         frequent = next(
             filter(None, (h.frequent_words for h in hints)), frozenset(options.frequent_words)
         )
-        return Job(
+        return Setup(
             pair,
             [*options.glossaries, *([own] if own.pairs else []), *termbases],
             dictionaries,

@@ -1,8 +1,8 @@
 """What a request may hold."""
 
-from termwise.concept import Status
+from termwise.base.errors import InputError
 from termwise.engines.base import Priority
-from termwise.errors import InputError
+from termwise.text.concept import Status
 from termwise.translation.brief import Formality
 from termwise.translation.item import Item
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from termwise.errors import EngineError
-from termwise.languages import Pair, match_pair
+from termwise.base.errors import EngineError
 from termwise.memory.memory import ConfirmedMemory, Memory
 from termwise.mining import mined
 from termwise.store.store import Store
 from termwise.terms.dictionary import Dictionary
+from termwise.text.languages import Pair, match_pair
 from termwise.translation.brief import Example
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
 from termwise.memory.memory import Memory, imported
 from termwise.store.profile import File
 from termwise.store.store import Store
 from termwise.terms.dictionary import Dictionary
 from termwise.terms.stored import StoredTermbase, compiled
 from termwise.terms.termbase import Termbase
+from termwise.text.languages import Pair
 
 T = TypeVar("T")
 
@@ -50,12 +50,12 @@ class Resources:
 
         return await self._once("dictionary", read, file, languages)
 
-    async def memory(self, file: File, languages: Pair, is_draft: bool = False) -> Memory:
+    async def memory(self, file: File, languages: Pair, is_unconfirmed: bool = False) -> Memory:
         def read(source: SourceFile) -> Memory:
-            folder = self._folder(file, *["draft"] * is_draft, *languages)
-            return imported(source, languages, folder, is_draft)
+            folder = self._folder(file, *["draft"] * is_unconfirmed, *languages)
+            return imported(source, languages, folder, is_unconfirmed)
 
-        role = "draft" if is_draft else "memory"
+        role = "draft" if is_unconfirmed else "memory"
         memory = await self._once(role, read, file, languages)
         if memory.units.is_deleted:  # deleted by another process, and since uploaded again
             self._forget({file.sha256})

@@ -9,14 +9,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from termwise import languages
-from termwise.concurrency import in_order
+from termwise.base.concurrency import in_order
+from termwise.base.errors import InputError, OverloadError, TermwiseError
 from termwise.engines import selection
 from termwise.engines.base import Engine, Priority
 from termwise.engines.selection import Selection
-from termwise.errors import InputError, OverloadError, TermwiseError
-from termwise.formats import tagged, tmx_writer
-from termwise.languages import Pair
+from termwise.formats.memories import tmx_writer
 from termwise.memory.memory import ConfirmedMemory
 from termwise.mining import mined
 from termwise.service import limits
@@ -34,10 +32,12 @@ from termwise.store.store import Store
 from termwise.store.units import Unit
 from termwise.terms.dictionary import commonest_words
 from termwise.terms.termbase import Termbase
+from termwise.text import languages, tagged
+from termwise.text.languages import Pair
 from termwise.translation import pipeline
 from termwise.translation.item import Item
-from termwise.translation.job import Job
 from termwise.translation.result import Origin, TermResult, Translation, found_term
+from termwise.translation.setup import Setup
 
 Requests = AsyncIterable[tuple[Options, Item]] | Iterable[tuple[Options, Item]]
 
@@ -116,7 +116,7 @@ class Service:
     def languages(self, asked: Options) -> Pair:
         return languages_of(self.jobs.resolved(asked))
 
-    async def job(self, asked: Options, aligner: str = mined.ALIGNERS[0]) -> Job:
+    async def job(self, asked: Options, aligner: str = mined.ALIGNERS[0]) -> Setup:
         return await self.jobs.job(self.jobs.resolved(asked), self.waits_for_mining, aligner)
 
     async def confirm(self, asked: Options, unit: Unit) -> None:
@@ -156,13 +156,13 @@ class Service:
             raise OverloadError("the server has too many segments waiting; try again later")
 
     async def translate(
-        self, options: Options, item: Item, on_draft: Callable[[str], None] | None = None
+        self, options: Options, item: Item, on_preview: Callable[[str], None] | None = None
     ) -> Translation:
         self.check_room(options.priority)
-        return await self.translate_admitted(options, item, on_draft)
+        return await self.translate_admitted(options, item, on_preview)
 
     async def translate_admitted(
-        self, options: Options, item: Item, on_draft: Callable[[str], None] | None = None
+        self, options: Options, item: Item, on_preview: Callable[[str], None] | None = None
     ) -> Translation:
         """One segment of a call for which there was room."""
         limits.check_item(item)
@@ -170,19 +170,19 @@ class Service:
         self._in_work[priority] += 1
         try:
             with self.metrics.queued.labels(priority.name.lower()).track_inprogress():
-                result = await self._translate(options, item, on_draft)
+                result = await self._translate(options, item, on_preview)
         finally:
             self._in_work[priority] -= 1
         self.metrics.record(result, priority, time.perf_counter() - start)
         return result
 
     async def _translate(
-        self, options: Options, item: Item, on_draft: Callable[[str], None] | None
+        self, options: Options, item: Item, on_preview: Callable[[str], None] | None
     ) -> Translation:
         job, generator = await self.job(options), await self.generator(options)
-        generator.on_draft = on_draft
+        generator.on_preview = on_preview
         model = generator.selection.model
-        job = replace(job, prompt_style=model.prompt_style)
+        job = replace(job, model=model)
         before, after = (tagged.parse(text).text for text in (item.before, item.after))
         source = tagged.parse(item.text)
         result = await pipeline.translate(generator, job, source, item.terms, before, after)

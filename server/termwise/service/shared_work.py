@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from termwise.base.errors import TransientError
 from termwise.engines.base import Engine, Priority, Request
-from termwise.errors import TransientError
 from termwise.service.admission import Admission, Turn
 
 Ask = Callable[[Engine, Request], Awaitable[list[Any]]]

@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
-from termwise.concept import Status, TermPair
-from termwise.errors import InputError
-from termwise.formats import tbx_writer
-from termwise.languages import Pair
+from termwise.base.errors import InputError
+from termwise.formats.terms import tbx_writer
 from termwise.memory.memory import Memory
 from termwise.mining import mined
 from termwise.service import limits
@@ -16,8 +14,10 @@ from termwise.service.service import Service
 from termwise.store.own_terms import OwnTerms
 from termwise.terms.glossary import pair_key
 from termwise.terms.termbase import Termbase
+from termwise.text.concept import Status, TermPair
+from termwise.text.languages import Pair
+from termwise.text.words import fold
 from termwise.translation.item import Item
-from termwise.words import fold
 
 
 @dataclass(frozen=True)

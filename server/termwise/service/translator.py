@@ -16,11 +16,10 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar, Unpack
 
-from termwise.concurrency import with_updates
+from termwise.base.concurrency import with_updates
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.engines.selection import Selection
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
 from termwise.memory.memory import Memory
 from termwise.service import documents
 from termwise.service.frontend import Frontend, Settings
@@ -28,6 +27,7 @@ from termwise.service.requests import ModelInfo, Options
 from termwise.service.service import Service
 from termwise.store.profile import File, Profile
 from termwise.store.units import Unit
+from termwise.text.languages import Pair
 from termwise.translation.item import Item
 from termwise.translation.result import TermResult, Translation
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from termwise.errors import EngineError
+from termwise.base.errors import EngineError
 from termwise.store.database import Database
 
 _MOST_ANSWERS = 500_000

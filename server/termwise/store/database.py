@@ -10,7 +10,7 @@ from typing import Any
 
 import platformdirs
 
-from termwise.errors import EngineError
+from termwise.base.errors import EngineError
 
 
 def default_home() -> Path:

@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass
 
-from termwise.errors import NotFoundError
-from termwise.languages import Pair
+from termwise.base.errors import NotFoundError
 from termwise.store.database import Database
+from termwise.text.languages import Pair
 
 
 @dataclass

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from termwise.concept import Status, TermPair
-from termwise.languages import Pair, match_pair
 from termwise.store.database import Database
+from termwise.text.concept import Status, TermPair
+from termwise.text.languages import Pair, match_pair
 
 _DISCARDED = "discarded"
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
-from termwise.errors import EngineError, InputError, NotFoundError
+from termwise.base.errors import EngineError, InputError, NotFoundError
 from termwise.store.database import Database
 from termwise.store.glossaries import Glossaries
 from termwise.store.own_terms import OwnTerms

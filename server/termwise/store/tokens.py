@@ -5,7 +5,7 @@ import json
 import secrets
 from collections.abc import Sequence
 
-from termwise.errors import InputError, NotFoundError
+from termwise.base.errors import InputError, NotFoundError
 from termwise.store.database import Database
 
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from functools import cache
 
-from termwise.concept import Status, TermPair
-from termwise.languages import best_match
-from termwise.segment import Span
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.morphology import morphology
-from termwise.words import fold, folded_words, tokens
+from termwise.text.concept import Status, TermPair
+from termwise.text.languages import best_match
+from termwise.text.segment import Span
+from termwise.text.words import fold, folded_words, tokens
 
 FREQUENT_WORDS = 500
 _LONGEST_PHRASE = 5

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from termwise.concept import Status, TermPair
-from termwise.segment import Span
 from termwise.terms.termbase import Termbase
-from termwise.words import fold
+from termwise.text.concept import Status, TermPair
+from termwise.text.segment import Span
+from termwise.text.words import fold
 
 _ENFORCED = (Status.KEEP, Status.PREFERRED, Status.ADMITTED)
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import regex
 
-from termwise.concept import Status, TermPair
 from termwise.terms.glossary import FoundTerm
+from termwise.text.concept import Status, TermPair
 
 LEAST_SCORE = 0.8
 _SCORE = regex.compile(r"score (\d\.\d+)\b")

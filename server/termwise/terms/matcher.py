@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Generic, TypeVar
 
-from termwise.segment import Span
 from termwise.terms.morphology import Morphology, morphology
-from termwise.words import Token, fold, tokens, word_texts
+from termwise.text.segment import Span
+from termwise.text.words import Token, fold, tokens, word_texts
 
 T = TypeVar("T")
 

@@ -10,9 +10,9 @@ from simplemma import Lemmatizer
 from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from termwise.languages import english_name, primary
-from termwise.segment import Span
-from termwise.words import Token, fold
+from termwise.text.languages import english_name, primary
+from termwise.text.segment import Span
+from termwise.text.words import Token, fold
 
 _LEMMATIZER_CODES = {"hr": "hbs", "sr": "hbs", "bs": "hbs"}
 _STEMMER_NAMES = {"nb": "norwegian", "nn": "norwegian", "hr": "serbian", "bs": "serbian"}

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import regex
 
-from termwise.concept import TermPair
-from termwise.languages import primary
-from termwise.segment import Span
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.morphology import morphology
-from termwise.words import words
+from termwise.text.concept import TermPair
+from termwise.text.languages import primary
+from termwise.text.segment import Span
+from termwise.text.words import words
 
 # Only signs that are nearly always right, as (what comes before the word, what comes after it).
 _ENGLISH_SIGNS = {

@@ -8,13 +8,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import overload
 
-from termwise.concept import Status, TermPair
-from termwise.disk import built
+from termwise.base.disk import built
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair
 from termwise.store.database import Database
 from termwise.terms.matcher import Matcher, Step, paths
 from termwise.terms.termbase import Termbase, TermReader
+from termwise.text.concept import Status, TermPair
+from termwise.text.languages import Pair
 
 _FILE = "terms.sqlite3"
 _PAGE = 5000

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from termwise.concept import Concept, Status, TermPair
-from termwise.formats import termbases
-from termwise.formats.fields import clean
 from termwise.formats.source import SourceFile
-from termwise.languages import Pair, match_pair
+from termwise.formats.terms import termbases
+from termwise.formats.terms.fields import clean
 from termwise.terms.matcher import Matcher
+from termwise.text.concept import Concept, Status, TermPair
+from termwise.text.languages import Pair, match_pair
 
 
 class TermReader:

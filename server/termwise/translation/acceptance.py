@@ -6,7 +6,7 @@ from rapidfuzz import fuzz
 
 from termwise.checks.finding import FindingId
 from termwise.checks.review import Review
-from termwise.words import folded_words
+from termwise.text.words import folded_words
 
 
 def fixes_something(new: Review, old: Review) -> bool:

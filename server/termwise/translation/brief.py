@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from termwise.engines.guard import defuse
-from termwise.languages import Pair
 from termwise.terms.glossary import FoundTerm
+from termwise.text.languages import Pair
 
 _MOST_TRANSLATIONS_A_HINT = 3
 
@@ -50,7 +50,7 @@ class Brief:
     """In place of the built-in ones, unless the text has tags."""
     similar: tuple[Example, ...] = ()
     """From a memory, the closest last."""
-    draft: str = ""
+    likely_answer: str = ""
     """The target of a close match."""
     formality: Formality | None = None
     style: str = ""

@@ -4,7 +4,7 @@ import asyncio
 
 from termwise.alignment.codes import place_codes
 from termwise.checks.terms import find_uses, term_links
-from termwise.segment import Segment
+from termwise.text.segment import Segment
 from termwise.translation.drafting import Draft, Drafter
 
 # Longer stretches have anchors enough of their own.
@@ -24,10 +24,10 @@ async def with_codes_placed(drafter: Drafter, draft: Draft) -> Segment:
         and len(enclosed := " ".join(span.of(source.flat).split())) <= _LONGEST_RENDERED
         and any(map(str.isalpha, enclosed))
     }
-    asked = list(lost)[:_MOST_RENDERED] if drafter.job.repairs else []
+    asked = list(lost)[:_MOST_RENDERED] if drafter.setup.repairs else []
     alone = await asyncio.gather(*(_translated_alone(drafter, lost[id_]) for id_ in asked))
     renderings |= dict(zip(asked, alone, strict=True))
-    uses = find_uses(drafter.terms, text, drafter.job.languages.target)
+    uses = find_uses(drafter.terms, text, drafter.setup.languages.target)
     return place_codes(source, text, term_links(uses, source.flat, text), renderings)
 
 

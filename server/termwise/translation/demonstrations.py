@@ -6,7 +6,7 @@ from importlib import resources
 
 import regex
 
-from termwise.languages import Pair, best_match
+from termwise.text.languages import Pair, best_match
 from termwise.translation.brief import Example, Hint
 
 _TERM = regex.compile(r"\{(\w):([^=}]+)(?:=([^}]+))?\}")

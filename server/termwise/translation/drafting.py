@@ -10,12 +10,13 @@ from termwise.checks.finding import FindingId
 from termwise.checks.review import Review, review
 from termwise.engines.base import Generator, Request
 from termwise.engines.guard import defuse
-from termwise.segment import Segment
+from termwise.engines.models.catalogue import Thresholds
 from termwise.terms.glossary import FoundTerm
+from termwise.text.segment import Segment
 from termwise.translation.brief import Brief, Hint
-from termwise.translation.job import Job
 from termwise.translation.masking import parse_answer
 from termwise.translation.prompts import STYLES
+from termwise.translation.setup import Setup
 from termwise.translation.tidying import tidy
 
 _LOOP_CHARACTERS = 32
@@ -32,20 +33,26 @@ class Draft:
 @dataclass(frozen=True)
 class Drafter:
     generator: Generator
-    job: Job
+    setup: Setup
     source: Segment
     terms: Sequence[FoundTerm]
     brief: Brief
 
+    @property
+    def thresholds(self) -> Thresholds:
+        return self.setup.model.thresholds
+
     def request(self, answer_start: str = "", max_tokens: int | None = None) -> Request:
-        prompt = replace(STYLES[self.job.prompt_style](self.brief), answer_start=answer_start)
+        prompt = replace(
+            STYLES[self.setup.model.prompt_style](self.brief), answer_start=answer_start
+        )
         hinted = sum(len(hint.targets[0]) for hint in self.brief.hints)
-        longest = round(2 * expected_length(self.brief.text, self.job.languages)) + hinted + 40
+        longest = round(2 * expected_length(self.brief.text, self.setup.languages)) + hinted + 40
         # A small vocabulary may spend a token on each byte of a character.
         most = max_tokens or min(3 * longest, 3000)
-        draft = "" if max_tokens or answer_start else self.brief.draft
+        likely = "" if max_tokens or answer_start else self.brief.likely_answer
         runs_away = partial(_runs_away, self.brief.text, longest)
-        return Request(prompt, most, self.job.priority, runs_away, draft)
+        return Request(prompt, most, self.setup.priority, runs_away, likely)
 
     async def draft(self) -> Draft:
         answer = await self.generator.complete(self.request())
@@ -53,16 +60,16 @@ class Drafter:
 
     async def alone(self, words: str, hints: tuple[Hint, ...] = ()) -> str:
         """Some words translated alone: to recognise them in an answer, never to paste them in."""
-        brief = Brief(self.job.languages, defuse(words), hints)
+        brief = Brief(self.setup.languages, defuse(words), hints)
         draft = await replace(self, source=Segment.of(words), terms=(), brief=brief).draft()
         return draft.segment.text.rstrip(".")
 
     def judge(self, answer: str) -> Draft:
         """Misplaced tags are not held against an answer: they can be placed without the model."""
         allowed = [target for term in self.terms for target in term.allowed]
-        answer = tidy(answer, self.source.markup, self.job.languages, allowed)
+        answer = tidy(answer, self.source.markup, self.setup.languages, allowed)
         segment = parse_answer(answer)
-        found = review(self.source, segment, self.job.languages, self.terms, self.job.termbases)
+        found = review(self.source, segment, self.setup.languages, self.terms, self.setup.termbases)
         faults = [fault for fault in found.faults if fault.id != FindingId.TAGS]
         return Draft(answer, segment, Review(found.uses, faults))
 

@@ -2,10 +2,10 @@
 
 import regex
 
-from termwise.languages import primary
 from termwise.terms.morphology import morphology
+from termwise.text.languages import primary
+from termwise.text.words import tokens
 from termwise.translation.tidying import upper_first
-from termwise.words import tokens
 
 # Determiners that differ by the gender of the noun after them.
 _DETERMINERS = {

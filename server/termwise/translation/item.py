@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from termwise.concept import TermPair
+from termwise.text.concept import TermPair
 
 
 @dataclass(frozen=True)

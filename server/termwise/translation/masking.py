@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from termwise.engines.guard import CONTROL
-from termwise.formats.tagged import short_tag
-from termwise.segment import Code, Kind, Part, Segment
+from termwise.text.segment import Code, Kind, Part, Segment
+from termwise.text.tagged import short_tag
 
 _TAG = regex.compile(r"<\s*(/?)\s*([gx])\s*(\d{1,4})\s*/?\s*>")
 

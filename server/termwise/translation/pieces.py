@@ -2,9 +2,9 @@
 
 import regex
 
-from termwise.languages import primary
-from termwise.segment import Part, Segment
-from termwise.sentences import line_starts, sentence_starts
+from termwise.text.languages import primary
+from termwise.text.segment import Part, Segment
+from termwise.text.sentences import line_starts, sentence_starts
 
 # Models drop sentences from longer paragraphs, and lose their way in longer sentences.
 _LONGEST_PARAGRAPH = 500

@@ -8,25 +8,25 @@ from dataclasses import dataclass, replace
 from termwise.checks import literals
 from termwise.checks.finding import Finding, FindingId
 from termwise.checks.review import Review, review
-from termwise.concept import Status, TermPair
 from termwise.engines.base import Generator
 from termwise.engines.guard import defuse
-from termwise.formats import tagged
 from termwise.memory.reuse import exact_matches
-from termwise.segment import Segment
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.termbase import Termbase
+from termwise.text import tagged
+from termwise.text.concept import Status, TermPair
+from termwise.text.segment import Segment
+from termwise.text.words import NUMBER
 from termwise.translation.acceptance import fixes_something, loses_nothing
 from termwise.translation.brief import Brief, hints_for
 from termwise.translation.code_repair import with_codes_placed
 from termwise.translation.drafting import Drafter
-from termwise.translation.job import Job
 from termwise.translation.masking import Masked
 from termwise.translation.pieces import halves, join, pieces, sentences
 from termwise.translation.recall import with_memories
 from termwise.translation.result import Origin, Translation, used_term
+from termwise.translation.setup import Setup
 from termwise.translation.term_repair import repair_terms
-from termwise.words import NUMBER
 
 # Enough to fill a GPU's batch.
 SEGMENTS_AT_ONCE = 256
@@ -51,23 +51,23 @@ class _Attempt:
 
 async def translate(
     generator: Generator,
-    job: Job,
+    setup: Setup,
     source: Segment,
     terms: Sequence[TermPair] = (),
     before: str = "",
     after: str = "",
 ) -> Translation:
     brief = Brief(
-        job.languages,
+        setup.languages,
         text="",
-        demonstrations=job.demonstrations,
-        formality=job.formality,
-        style=defuse(job.style),
+        demonstrations=setup.demonstrations,
+        formality=setup.formality,
+        style=defuse(setup.style),
         before=defuse(before[-_CONTEXT_CHARACTERS:]),
         after=defuse(after[:_CONTEXT_CHARACTERS]),
     )
-    run = _Run(generator, job, Termbase.of(terms, job.languages), brief)
-    done = run.reused(source) or await run.joined(source, pieces(source, job.languages.source))
+    run = _Run(generator, setup, Termbase.of(terms, setup.languages), brief)
+    done = run.reused(source) or await run.joined(source, pieces(source, setup.languages.source))
     findings = (
         [_NOTHING_WHOLE] if done.review.has(FindingId.NO_TRANSLATION) else done.review.findings
     )
@@ -80,34 +80,34 @@ async def translate(
     )
 
 
-def check(job: Job, source: str, target: str, terms: Sequence[TermPair] = ()) -> Translation:
+def check(setup: Setup, source: str, target: str, terms: Sequence[TermPair] = ()) -> Translation:
     """Anyone's translation, judged as our own are. Both texts have XML-like tags."""
-    parsed, inline = tagged.parse(source), Termbase.of(terms, job.languages)
-    translated, found = tagged.parse_translation(target, parsed), job.find(parsed.flat, inline)
-    checked = review(parsed, translated, job.languages, found, [inline, *job.termbases])
+    parsed, inline = tagged.parse(source), Termbase.of(terms, setup.languages)
+    translated, found = tagged.parse_translation(target, parsed), setup.find(parsed.flat, inline)
+    checked = review(parsed, translated, setup.languages, found, [inline, *setup.termbases])
     uses = tuple(used_term(use, parsed, translated, ()) for use in checked.uses)
     return Translation(source, target, tuple(checked.findings), uses, Origin("file"))
 
 
 class _Run:
-    def __init__(self, generator: Generator, job: Job, inline: Termbase, brief: Brief) -> None:
-        self._generator, self._job, self._inline, self._brief = generator, job, inline, brief
+    def __init__(self, generator: Generator, setup: Setup, inline: Termbase, brief: Brief) -> None:
+        self._generator, self._setup, self._inline, self._brief = generator, setup, inline, brief
         self._found: dict[str, list[FoundTerm]] = {}
         self.origin = "source"
 
     def _terms(self, source: Segment) -> list[FoundTerm]:
         if source.flat not in self._found:
-            self._found[source.flat] = self._job.find(source.flat, self._inline)
+            self._found[source.flat] = self._setup.find(source.flat, self._inline)
         return self._found[source.flat]
 
     def _review(self, source: Segment, target: Segment) -> Review:
-        termbases = [self._inline, *self._job.termbases]
-        return review(source, target, self._job.languages, self._terms(source), termbases)
+        termbases = [self._inline, *self._setup.termbases]
+        return review(source, target, self._setup.languages, self._terms(source), termbases)
 
     def reused(self, source: Segment) -> _Attempt | None:
         """An exact match from a memory, if one passes the checks."""
         if source.text.strip():
-            for target in exact_matches(self._job.memories, source, self._job.languages.target):
+            for target in exact_matches(self._setup.memories, source, self._setup.languages.target):
                 if not (checked := self._review(source, target)).faults:
                     self.origin = "model" if self.origin == "model" else "memory"
                     return _Attempt(target, checked)
@@ -124,7 +124,7 @@ class _Run:
         attempts = await asyncio.gather(*map(attempt, parts))
         if any(attempt.review.has(FindingId.NO_TRANSLATION) for attempt in attempts):
             return _Attempt(Segment(), self._review(source, Segment()))
-        target = join([attempt.target for attempt in attempts], self._job.languages.target)
+        target = join([attempt.target for attempt in attempts], self._setup.languages.target)
         whole = self._review(source, target)
         # One piece's fault can vanish in the whole, as a term does that another piece has.
         own = Counter(fault for attempt in attempts for fault in attempt.review.faults)
@@ -137,7 +137,7 @@ class _Run:
 
     async def _best(self, source: Segment) -> _Attempt:
         best = await self._attempt(source)
-        if self._job.repairs:
+        if self._setup.repairs:
             async for other in self._second_attempts(source, best.review):
                 if fixes_something(other.review, best.review) and (
                     best.review.has(*_BROKEN) or loses_nothing(other.target.flat, best.target.flat)
@@ -147,7 +147,7 @@ class _Run:
 
     async def _second_attempts(self, source: Segment, first: Review) -> AsyncIterator[_Attempt]:
         if first.has(*_BROKEN):
-            if len(parts := sentences(source, self._job.languages.source)) > 1:
+            if len(parts := sentences(source, self._setup.languages.source)) > 1:
                 yield await self.joined(source, parts)
             else:
                 yield await self._attempt(source, other_prompt=True)
@@ -169,11 +169,11 @@ class _Run:
         if other_prompt:  # decoding is greedy, so only another prompt gives another answer
             brief = replace(brief, hints=(), has_tags=has_tags or not hints, before="", after="")
         else:
-            brief = with_memories(brief, self._job, shown.flat, terms)
+            brief = with_memories(brief, self._setup, shown.flat, terms)
             hints = brief.hints
-        drafter = Drafter(self._generator, self._job, shown, terms, brief)
+        drafter = Drafter(self._generator, self._setup, shown, terms, brief)
         draft = first = await drafter.draft()
-        if self._job.repairs and draft.answer and not draft.review.has(FindingId.UNTRANSLATED):
+        if self._setup.repairs and draft.answer and not draft.review.has(FindingId.UNTRANSLATED):
             drafter = replace(drafter, brief=replace(brief, hints=hints))
             draft = await repair_terms(drafter, draft, self._inline.pairs)
         answer = draft.segment

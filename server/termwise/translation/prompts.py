@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from termwise.engines.base import Prompt
-from termwise.languages import english_name
+from termwise.text.languages import english_name
 from termwise.translation.brief import Brief, Example, Formality, Hint
 from termwise.translation.demonstrations import demonstrations
 

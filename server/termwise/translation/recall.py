@@ -6,56 +6,59 @@ from dataclasses import replace
 from termwise.checks import numbers
 from termwise.checks.completeness import expected_length
 from termwise.checks.terms import find_banned, find_uses
-from termwise.concept import Status
 from termwise.engines.guard import defuse
-from termwise.languages import Pair
 from termwise.memory import similar
 from termwise.memory.memory import plain
 from termwise.memory.reuse import with_names_swapped
 from termwise.store.units import Unit
 from termwise.terms.glossary import FoundTerm, find_terms
 from termwise.terms.termbase import Termbase
+from termwise.text.concept import Status
+from termwise.text.languages import Pair
 from termwise.translation.brief import Brief, Example, hints_for
-from termwise.translation.job import Job
+from termwise.translation.setup import Setup
 
-_DRAFT_SCORE = 70
+_SPECULATION_SCORE = 70
 
 
-def with_memories(brief: Brief, job: Job, text: str, terms: Sequence[FoundTerm]) -> Brief:
+def with_memories(brief: Brief, setup: Setup, text: str, terms: Sequence[FoundTerm]) -> Brief:
     """The closest unit goes last, next to the text itself."""
-    if not job.memories:
+    if not setup.memories:
         return brief
     pairs = (pair for term in terms if term.status is not Status.HINT for pair in term.pairs)
-    demanded = Termbase(job.languages, tuple(pairs))
+    demanded = Termbase(setup.languages, tuple(pairs))
 
     def obeys_termbase(source: str, target: str) -> bool:
-        uses = find_uses(find_terms(source, [demanded]), target, job.languages.target)
+        uses = find_uses(find_terms(source, [demanded]), target, setup.languages.target)
         is_wrong = any(use.is_missing or use.forbidden for use in uses)
-        return not is_wrong and not find_banned(job.termbases, target, uses)
+        return not is_wrong and not find_banned(setup.termbases, target, uses)
 
     def is_usable(unit: Unit) -> bool:
         source, target = plain(unit.source), plain(unit.target)
-        return is_well_aligned(source, target, job.languages) and obeys_termbase(source, target)
+        return is_well_aligned(source, target, setup.languages) and obeys_termbase(source, target)
 
-    matches = similar.choose(job.memories, text, is_usable)
+    matches = similar.choose(setup.memories, text, is_usable)
     examples = tuple(
-        Example(defuse(plain(unit.source)), defuse(plain(unit.target)), job.languages.target)
+        Example(defuse(plain(unit.source)), defuse(plain(unit.target)), setup.languages.target)
         for _, unit in reversed(matches)
     )
     # The built-in demonstrations know how to address the reader; the memory's may do otherwise.
-    typical = [e for e in job.typical if not job.formality and obeys_termbase(e.source, e.target)]
-    shown = tuple(map(_with_hints_taken, typical) if job.termbases else typical)
+    typical = [
+        e for e in setup.typical if not setup.formality and obeys_termbase(e.source, e.target)
+    ]
+    shown = tuple(map(_with_hints_taken, typical) if setup.termbases else typical)
     # Examples show the words in use. Beside them, mined hints make the translation worse.
-    hints = hints_for([term for term in terms if not (examples and _is_mined(term, job))])
+    hints = hints_for([term for term in terms if not (examples and _is_mined(term, setup))])
     brief = replace(brief, hints=hints, similar=examples)
-    if matches and matches[0].score >= _DRAFT_SCORE:
+    if matches and matches[0].score >= _SPECULATION_SCORE:
         closest = examples[-1]
-        brief = replace(brief, draft=with_names_swapped(closest.source, closest.target, text))
+        likely = with_names_swapped(closest.source, closest.target, text)
+        brief = replace(brief, likely_answer=likely)
     return replace(brief, demonstrations=shown or brief.demonstrations)
 
 
-def _is_mined(term: FoundTerm, job: Job) -> bool:
-    return any(term.pairs[0] in pairs.look_up(term.pairs[0].source) for pairs in job.mined)
+def _is_mined(term: FoundTerm, setup: Setup) -> bool:
+    return any(term.pairs[0] in pairs.look_up(term.pairs[0].source) for pairs in setup.mined)
 
 
 def is_well_aligned(source: str, target: str, languages: Pair) -> bool:

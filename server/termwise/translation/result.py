@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from termwise.checks.finding import Finding
 from termwise.checks.terms import TermUse
-from termwise.concept import Status, TermPair
-from termwise.segment import Segment, Span
 from termwise.terms.glossary import FoundTerm
+from termwise.text.concept import Status, TermPair
+from termwise.text.segment import Segment, Span
 
 
 class Outcome(StrEnum):

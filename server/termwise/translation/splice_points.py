@@ -9,21 +9,18 @@ from rapidfuzz.distance import Prefix
 from termwise.alignment.locate import Alignment
 from termwise.checks.terms import TermUse, term_links
 from termwise.engines.guard import defuse
-from termwise.segment import Span
 from termwise.terms.dictionary import commonest_words
+from termwise.text.segment import Span
+from termwise.text.words import fold, words
 from termwise.translation import grammar
 from termwise.translation.drafting import Draft, Drafter
 from termwise.translation.masking import blank_tags
 from termwise.translation.tidying import upper_first
-from termwise.words import fold, words
 
 # Scoring costs tokens, so places are tried in turn until one is convincing.
 _MOST_SCORED = 3
-_CONVINCING = -4.0
 _SURE_ALIGNMENT = 1.5
 _CERTAIN_ALIGNMENT = 2.3
-_FITS_ITS_DETERMINER = -2.5
-_UNKNOWN_LOG_PROBABILITY = -7.0
 _FUNCTION_WORDS = 60
 
 
@@ -35,7 +32,8 @@ class SplicePoint:
     """The answer up to the term."""
     term: str
     alignment: float
-    log_probability: float = _UNKNOWN_LOG_PROBABILITY
+    log_probability: float = 0.0
+    """Set when it is scored."""
 
     def swapped_in(self, answer: str) -> str:
         return self.head + self.term + answer[self.replaced.end :]
@@ -71,15 +69,15 @@ async def best_point(drafter: Drafter, points: list[SplicePoint]) -> SplicePoint
     scored = []
     for point in points[:_MOST_SCORED]:
         scored.append(await _scored(drafter, point, point.head.rstrip(" ")))
-        if scored[-1].merit >= _CONVINCING:
+        if scored[-1].merit >= drafter.thresholds.convincing:
             break
     return max(scored, key=lambda point: point.merit, default=None)
 
 
 async def with_agreeing_determiner(drafter: Drafter, point: SplicePoint) -> SplicePoint:
     """The term may have another gender than the word that it replaces."""
-    heads = grammar.with_other_determiners(point.head, drafter.job.languages.target)
-    if not heads or point.log_probability > _FITS_ITS_DETERMINER:
+    heads = grammar.with_other_determiners(point.head, drafter.setup.languages.target)
+    if not heads or point.log_probability > drafter.thresholds.fits_its_determiner:
         return point
     common = point.head[: min(Prefix.similarity(point.head, h) for h in heads)].rpartition(" ")[0]
     options = (_scored(drafter, replace(point, head=head), common) for head in heads)
@@ -93,13 +91,13 @@ async def _scored(drafter: Drafter, point: SplicePoint, given: str) -> SplicePoi
     request = drafter.request(given, max_tokens=1)
     space = "" if given or request.prompt.is_chat else " "
     scores = await drafter.generator.score(request, space + point.head[len(given) :] + point.term)
-    return replace(point, log_probability=sum(scores) if scores else _UNKNOWN_LOG_PROBABILITY)
+    return replace(point, log_probability=sum(scores) if scores else drafter.thresholds.unknown)
 
 
 def _proposals(
     drafter: Drafter, draft: Draft, use: TermUse, rendering: str = ""
 ) -> list[SplicePoint]:
-    language, text = drafter.job.languages.target, blank_tags(draft.answer)
+    language, text = drafter.setup.languages.target, blank_tags(draft.answer)
     term = defuse(use.term.allowed[0])
 
     def point(span: Span, alignment: float) -> SplicePoint:

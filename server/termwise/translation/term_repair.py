@@ -6,12 +6,13 @@ from dataclasses import replace
 import regex
 
 from termwise.checks.terms import TermUse
-from termwise.concept import Status, TermPair
 from termwise.engines.guard import defuse
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.matcher import Matcher
 from termwise.terms.morphology import morphology
 from termwise.terms.senses import fit
+from termwise.text.concept import Status, TermPair
+from termwise.text.words import fold, tokens, words
 from termwise.translation import grammar
 from termwise.translation.acceptance import fixes_something, loses_nothing
 from termwise.translation.brief import Hint
@@ -23,20 +24,9 @@ from termwise.translation.splice_points import (
     likely_points,
     with_agreeing_determiner,
 )
-from termwise.words import fold, tokens, words
 
 _MOST_REPAIRS = 4
-# Below this, no place in the draft fits the term. A short draft has fewer wrong places.
-_LEAST_MERIT = -7.5
-_LEAST_MERIT_IF_SHORT = -10.0
 _SHORT_DRAFT = 45
-# Words that a termbase has may be meant otherwise here, so the model must find the term plausible:
-# the least plausibility for an entry that someone described and that has no rival sense,
-# for a phrase, for a word from a bare list, and for a word with rival senses.
-_PLAUSIBLE_IF_DESCRIBED = -9.0
-_PLAUSIBLE_PHRASE = -6.5
-_PLAUSIBLE_WORD = -3.5
-_PLAUSIBLE_AMONG_RIVALS = -2.5
 # Enough to inflect the term and find the way back into the draft.
 _BRIDGE_TOKENS = 6
 # Writing a longer text again costs much, and seldom keeps all that the draft had.
@@ -72,7 +62,7 @@ def _needs_repair(use: TermUse) -> bool:
 def _least_plausibility(drafter: Drafter, use: TermUse) -> float | None:
     """None if the term is surely meant."""
     term = use.term
-    sign = fit(term.pairs[0], term, drafter.source.flat, drafter.job.languages.source)
+    sign = fit(term.pairs[0], term, drafter.source.flat, drafter.setup.languages.source)
     if use.forbidden or term.status is Status.KEEP:
         return None
     if sign < 0:
@@ -80,10 +70,14 @@ def _least_plausibility(drafter: Drafter, use: TermUse) -> float | None:
     if sign > 0:
         return None
     if term.pairs[0].definition and not term.has_rival_senses:
-        return _PLAUSIBLE_IF_DESCRIBED
+        return drafter.thresholds.plausible_if_described
     if len(words(term.text)) > 1:
-        return _PLAUSIBLE_PHRASE
-    return _PLAUSIBLE_AMONG_RIVALS if term.has_rival_senses else _PLAUSIBLE_WORD
+        return drafter.thresholds.plausible_phrase
+    return (
+        drafter.thresholds.plausible_among_rivals
+        if term.has_rival_senses
+        else drafter.thresholds.plausible_word
+    )
 
 
 async def _candidates(
@@ -98,7 +92,7 @@ async def _candidates(
             await replace(drafter, brief=replace(drafter.brief, insisted=insisted)).draft()
         ).answer
     points = await likely_points(drafter, draft, use)
-    language = drafter.job.languages.target
+    language = drafter.setup.languages.target
     if (
         least is None
         and points
@@ -109,10 +103,13 @@ async def _candidates(
     point = await best_point(drafter, points)
     if point and point.is_sure:  # a determiner of another gender would count against the term
         point = await with_agreeing_determiner(drafter, point)
-    is_short = len(draft.answer) <= _SHORT_DRAFT
+    bars, is_short = drafter.thresholds, len(draft.answer) <= _SHORT_DRAFT
     if (
         point
-        and (use.forbidden or point.merit >= (_LEAST_MERIT_IF_SHORT if is_short else _LEAST_MERIT))
+        and (
+            use.forbidden
+            or point.merit >= (bars.least_merit_if_short if is_short else bars.least_merit)
+        )
         and (least is None or point.plausibility >= least)
     ):
         if not point.is_sure:
@@ -128,11 +125,11 @@ def _needs_no_inflection(
 ) -> bool:
     """One dictionary form takes the place of another, which needs no model."""
     old = point.replaced.of(draft.answer)
-    form = morphology(drafter.job.languages.target).analyse(old)
+    form = morphology(drafter.setup.languages.target).analyse(old)
     return (
         point.is_certain
         and point.term.isalpha()
-        and not grammar.is_infinitive(point.term.lower(), drafter.job.languages.target)
+        and not grammar.is_infinitive(point.term.lower(), drafter.setup.languages.target)
         and fold(term.text) == fold(term.pairs[0].source)
         and (form.folded == fold(term.text) or (form.known and form.folded == form.lemma))
     )
@@ -142,7 +139,7 @@ async def _splices(
     drafter: Drafter, draft: Draft, term: FoundTerm, point: SplicePoint
 ) -> AsyncIterator[str]:
     """Force the term, let the model inflect it, and keep as much of the draft as still fits."""
-    language, tail = drafter.job.languages.target, draft.answer[point.replaced.end :]
+    language, tail = drafter.setup.languages.target, draft.answer[point.replaced.end :]
     if not drafter.generator.can_continue or term.status is Status.KEEP:
         if point.is_sure:  # without the model's judgement, only a sure place will do
             yield point.swapped_in(draft.answer)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from termwise.engines.guard import CONTROL
-from termwise.languages import Pair, primary
+from termwise.text.languages import Pair, primary
 from termwise.translation.masking import blank_tags
 
 _FIRST_WORD = regex.compile(r"^[\W_]*(\p{L}[\w]*)")

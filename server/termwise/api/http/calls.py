@@ -15,8 +15,8 @@ from starlette.routing import Route
 
 from termwise.api.access import Access, Caller
 from termwise.api.failures import described
+from termwise.base.errors import InputError
 from termwise.engines.base import Priority
-from termwise.errors import InputError
 from termwise.service.requests import Options
 from termwise.service.service import Service
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from termwise import languages
 from termwise.api.http.calls import Call, Dialect, Fields
 from termwise.api.http.deepl_glossaries import STATUSES, keyed_options, termbase
 from termwise.api.http.texts import Texts, offered_languages
-from termwise.errors import InputError
+from termwise.base.errors import InputError
+from termwise.text import languages
 
 dialect = Dialect("message", STATUSES)
 

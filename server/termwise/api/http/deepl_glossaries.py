@@ -11,14 +11,14 @@ from urllib.parse import unquote
 from starlette.responses import JSONResponse, Response
 
 from termwise.api.http.calls import Call, Dialect, Fields
-from termwise.concept import TermPair
-from termwise.errors import InputError, NotFoundError
-from termwise.languages import Pair, match_pair
+from termwise.base.errors import InputError, NotFoundError
 from termwise.service import limits
 from termwise.service.requests import Options
 from termwise.service.service import Service
 from termwise.store.glossaries import Glossary
 from termwise.terms.termbase import Termbase
+from termwise.text.concept import TermPair
+from termwise.text.languages import Pair, match_pair
 
 STATUSES = {401: 403}
 dialect = Dialect("message", STATUSES)

@@ -4,11 +4,11 @@ import asyncio
 from dataclasses import replace
 from typing import Any
 
-from termwise import languages
 from termwise.api.http.calls import Call, Dialect
 from termwise.api.http.texts import Answer, Texts, offered_languages
-from termwise.errors import InputError
+from termwise.base.errors import InputError
 from termwise.service.detection import detect
+from termwise.text import languages
 
 dialect = Dialect("error", {401: 403, 404: 400, 503: 500})
 

@@ -7,14 +7,14 @@ from typing import Any
 import regex
 from starlette.responses import Response
 
-from termwise import languages
 from termwise.api.http.calls import Call, Dialect, Fields
 from termwise.api.http.texts import offered_languages
-from termwise.errors import InputError
-from termwise.formats.tagged import short_tag
-from termwise.segment import Kind
+from termwise.base.errors import InputError
 from termwise.service.detection import detect
 from termwise.service.requests import Options
+from termwise.text import languages
+from termwise.text.segment import Kind
+from termwise.text.tagged import short_tag
 from termwise.translation.item import Item
 
 dialect = Dialect("Message")

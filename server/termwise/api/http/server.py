@@ -15,7 +15,7 @@ from termwise.api.http.calls import Call, Dialect, Site
 from termwise.api.http.guard import SameOriginOnly
 from termwise.api.listening import listen
 from termwise.api.web import app as web
-from termwise.errors import InputError
+from termwise.base.errors import InputError
 from termwise.service.service import Service
 
 # OPUS-CAT's clients put the segment into the URL, at up to 12 bytes a character.

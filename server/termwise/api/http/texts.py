@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from termwise import languages
-from termwise.engines import catalogue
+from termwise.base.errors import InputError
 from termwise.engines.base import Priority
-from termwise.errors import InputError
-from termwise.formats.documents import html, text
-from termwise.formats.documents.splice import Text
-from termwise.languages import Pair
+from termwise.engines.models import catalogue
+from termwise.formats.markup import html, text
+from termwise.formats.markup.splice import Text
 from termwise.service import documents, limits
 from termwise.service.detection import detect
 from termwise.service.requests import Options
 from termwise.service.service import Service
+from termwise.text import languages
+from termwise.text.languages import Pair
 
 _MOST_TEXTS = 500
 _MOST_CHARACTERS = 200_000

@@ -13,10 +13,10 @@ from starlette.responses import Response
 from termwise.api.failures import described
 from termwise.api.http.calls import Call, Dialect, Site
 from termwise.api.web.asking import download, options_of
+from termwise.base.errors import NotFoundError, OverloadError
 from termwise.documents import output, report
 from termwise.documents.result import Progress, TranslatedDocument, as_tmx
 from termwise.engines.base import Priority
-from termwise.errors import NotFoundError, OverloadError
 from termwise.formats.source import LARGEST_WHOLE_FILE, SourceFile
 from termwise.service import documents
 

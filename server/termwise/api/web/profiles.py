@@ -9,11 +9,11 @@ from starlette.responses import Response
 from termwise.api.http.calls import Call, Dialect
 from termwise.api.web import documents
 from termwise.api.web.asking import download, options_of
-from termwise.errors import InputError
-from termwise.formats import termbases
-from termwise.languages import Pair
+from termwise.base.errors import InputError
+from termwise.formats.terms import termbases
 from termwise.service.service import Service
 from termwise.store.profile import File, Files, Profile
+from termwise.text.languages import Pair
 
 dialect = Dialect("error")
 

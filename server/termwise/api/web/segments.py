@@ -12,7 +12,7 @@ from starlette.responses import Response, StreamingResponse
 from termwise.api.failures import described
 from termwise.api.http.calls import Call, Dialect
 from termwise.api.web.asking import options_of
-from termwise.concurrency import with_updates
+from termwise.base.concurrency import with_updates
 from termwise.service.requests import Options
 from termwise.service.service import Service
 from termwise.store.units import Unit
@@ -27,7 +27,7 @@ _LEAST_MATCH = 50
 
 @dialect.route("POST", "/api/translate")
 async def translate(call: Call) -> Response:
-    """JSON Lines: the memory's match, the draft as it grows, the result, and one without hints."""
+    """JSON Lines: the memory's match, the answer as it grows, the result, and one without hints."""
     options, item = options_of(call), Item((await call.fields()).required("text"))
     await call.service.look_up_terms(options, item)
 
@@ -52,7 +52,7 @@ async def _events(service: Service, options: Options, item: Item) -> AsyncIterat
     async with aclosing(updates):
         async for update in updates:
             if isinstance(update, str):
-                yield {"draft": " ".join(blank_tags(update).split())}
+                yield {"preview": " ".join(blank_tags(update).split())}
             else:
                 yield {"result": asdict(update)}
     yield {"plain": (await service.translate(replace(options, is_bare=True), item)).target}

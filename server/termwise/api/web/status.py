@@ -3,11 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
-from termwise import languages
 from termwise.api.http.calls import Call, Dialect
 from termwise.api.http.texts import offered_languages
-from termwise.engines import library
-from termwise.formats.documents.registry import SUFFIXES
+from termwise.engines.models import library
+from termwise.formats.registry import SUFFIXES
+from termwise.text import languages
 
 dialect = Dialect("error")
 

@@ -8,9 +8,9 @@ from starlette.responses import Response
 
 from termwise.api.http.calls import Call, Dialect, Fields
 from termwise.api.web.asking import download, options_of
-from termwise.concept import Status, TermPair
-from termwise.errors import InputError
+from termwise.base.errors import InputError
 from termwise.service.terminology import Terminology
+from termwise.text.concept import Status, TermPair
 
 dialect = Dialect("error")
 

@@ -41,7 +41,7 @@ class Parts {
   constructor(app, text) {
     this.app = app;
     this.source = inLanguage("p.segment", context.from, text);
-    this.target = inLanguage("p.segment.drafting", context.to, "…");
+    this.target = inLanguage("p.segment.previewing", context.to, "…");
     this.target.id = "target";
     this.verdict = el("div.stack", { "aria-live": "polite" });
     [this.terms, this.correction, this.memory, this.comparison] = Array.from({ length: 4 }, () => el("section.card", { hidden: true }));
@@ -53,12 +53,12 @@ class Parts {
     fill(section, el("h2", title), content).hidden = false;
   }
 
-  draft(text) {
+  preview(text) {
     this.target.textContent = text;
   }
 
   failure(message) {
-    if (this.target.classList.contains("drafting")) this.target.textContent = "";
+    if (this.target.classList.contains("previewing")) this.target.textContent = "";
     this.verdict.append(el("p.error", { role: "alert" }, message));
   }
 
@@ -72,7 +72,7 @@ class Parts {
   }
 
   result({ source, target, terms, findings, origin }) {
-    this.target.classList.remove("drafting");
+    this.target.classList.remove("previewing");
     fill(this.source, marked(source, terms, "source_spans"));
     fill(this.target, marked(target, terms, "target_spans"));
     fill(

@@ -1,0 +1,1 @@
+"""Errors, folders and streams of work."""

@@ -1,0 +1,1 @@
+"""OpenVINO GenAI: the tuned path on x86 CPUs."""

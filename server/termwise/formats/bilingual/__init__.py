@@ -1,0 +1,1 @@
+"""Documents that hold a source and a target."""

@@ -1,0 +1,123 @@
+"""How plain XLIFF 1, Trados and memoQ each lock a segment, mark a draft and keep a comment."""
+
+import uuid
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from lxml import etree
+
+from termwise.formats.content import MAKER, Note
+from termwise.formats.xml_file import add_after, sibling_tag
+from termwise.formats.xmlstream import Element, writable
+
+_SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+_MQ = "{MQXliff}"
+_FIRST_MEMOQ_WITH_MT_STATUS = 7
+
+
+class Vendor:
+    """A segment is a unit and, if that is segmented, the `mid` of a mark in it."""
+
+    def __init__(self, root: Element) -> None:
+        self._root = root
+
+    def label(self, unit: Element, mid: str) -> str:
+        return "/".join(filter(None, (unit.get("id", ""), mid)))
+
+    def is_locked(self, unit: Element, mid: str) -> bool:  # noqa: ARG002
+        return False
+
+    def is_untouched(self, unit: Element, mid: str) -> bool:  # noqa: ARG002
+        return False
+
+    def mark(self, unit: Element, target: Element, mid: str) -> None:  # noqa: ARG002
+        if unit.get("approved") == "yes":
+            unit.set("approved", "no")
+        if self._root.get("version") == "1.0":
+            target.set("state", "needs-review")
+        else:
+            target.set("state", "needs-review-translation")
+            target.set("state-qualifier", "mt-suggestion")
+
+    def annotate(self, target: Element, holder: Element, notes: Sequence[Note]) -> None:
+        if holder is target:
+            for old in list(target.itersiblings(sibling_tag(target, "note"))):
+                if old.get("from") == MAKER and (unit := old.getparent()) is not None:
+                    unit.remove(old)
+        for note in reversed(notes):
+            element = add_after(target, "note")
+            element.set("from", MAKER)
+            element.text = writable(str(note))
+
+
+class _MemoQ(Vendor):
+    def __init__(self, root: Element) -> None:
+        super().__init__(root)
+        tool = next(root.iter("{*}tool"), root)
+        major = tool.get("tool-version", "").partition(".")[0]
+        is_old = not major.isdecimal() or int(major) < _FIRST_MEMOQ_WITH_MT_STATUS
+        self._status = "PreTranslated" if is_old else "MachineTranslated"
+
+    def is_locked(self, unit: Element, _: str) -> bool:
+        return unit.get(f"{_MQ}locked") in ("locked", "true")
+
+    def is_untouched(self, unit: Element, _: str) -> bool:
+        return unit.get(f"{_MQ}status") == "NotStarted"
+
+    def mark(self, unit: Element, *_: object) -> None:
+        unit.set(f"{_MQ}status", self._status)
+        unit.attrib.pop(f"{_MQ}percent", "")
+
+
+class _Trados(Vendor):
+    def _definition(self, unit: Element, mid: str) -> Element | None:
+        """Split segments have a space in their id, which the mark spells out."""
+        wanted = mid.replace("_x0020_", " ")
+        return next((seg for seg in unit.iter(f"{_SDL}seg") if seg.get("id") == wanted), None)
+
+    def label(self, unit: Element, mid: str) -> str:
+        return mid or super().label(unit, mid)
+
+    def is_locked(self, unit: Element, mid: str) -> bool:
+        definition = self._definition(unit, mid)
+        return definition is not None and definition.get("locked") == "true"
+
+    def is_untouched(self, unit: Element, mid: str) -> bool:
+        definition = self._definition(unit, mid)
+        return definition is not None and not definition.get("conf")
+
+    def mark(self, unit: Element, target: Element, mid: str) -> None:
+        if (definition := self._definition(unit, mid)) is None:
+            super().mark(unit, target, mid)
+            return
+        for stale in ("percent", "text-match", "struct-match"):
+            definition.attrib.pop(stale, "")
+        definition.attrib.update({"conf": "Draft", "origin": "mt", "origin-system": MAKER})
+
+    def annotate(self, target: Element, holder: Element, notes: Sequence[Note]) -> None:
+        if holder is target:
+            super().annotate(target, holder, notes)
+        elif notes and (holder.text or len(holder)):
+            around = holder.makeelement(holder.tag, mtype="x-sdl-comment")
+            around.text, holder.text = holder.text, None
+            around.extend(list(holder))
+            holder.append(around)
+            around.set(f"{_SDL}cid", self._define_comment(notes))
+
+    def _define_comment(self, notes: Sequence[Note]) -> str:
+        if (info := self._root.find(f"{_SDL}doc-info")) is None:
+            self._root.insert(0, info := self._root.makeelement(f"{_SDL}doc-info"))
+        if (definitions := info.find(f"{_SDL}cmt-defs")) is None:
+            definitions = etree.SubElement(info, f"{_SDL}cmt-defs")
+        id_, now = str(uuid.uuid4()), datetime.now(UTC).isoformat()
+        definition = etree.SubElement(definitions, f"{_SDL}cmt-def", id=id_)
+        comments = etree.SubElement(definition, f"{_SDL}Comments")
+        for note in notes:
+            attributes = {"severity": "Medium", "user": MAKER, "date": now, "version": "1.0"}
+            etree.SubElement(comments, f"{_SDL}Comment", attributes).text = writable(str(note))
+        return id_
+
+
+def of(root: Element) -> Vendor:
+    namespaces = {f"{{{uri}}}" for uri in root.nsmap.values()}
+    return (_Trados if _SDL in namespaces else _MemoQ if _MQ in namespaces else Vendor)(root)

@@ -1,0 +1,62 @@
+"""What every document format gives: places for text, and the way back to bytes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from termwise.text.concept import TermPair
+from termwise.text.languages import Pair
+from termwise.text.segment import Segment
+
+MAKER = "Termwise"
+
+
+class Note(NamedTuple):
+    id: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.id}: {self.message}"
+
+
+Fill = Callable[[Segment, Sequence[Note]], None]
+"""Takes a target with the source's codes, well nested. If it is empty, only the notes count."""
+
+ChooseLanguages = Callable[[str, str], Pair]
+"""From the languages that a file states, either of which may be empty, to the job's."""
+
+
+@dataclass(eq=False)
+class Limit:
+    """The slots that share one count together."""
+
+    most: int
+    unit: str = "characters"
+
+    def measure(self, text: str) -> int:
+        return len(text.encode()) if self.unit == "bytes" else len(text)
+
+
+@dataclass(slots=True)
+class Slot:
+    source: Segment
+    fill: Fill
+    label: str = ""
+    """How the file's own program names the place."""
+    target: Segment | None = None
+    is_locked: bool = False
+    limit: Limit | None = None
+    context: str = ""
+    terms: Sequence[TermPair] = ()
+    count: tuple[str, str] | None = None
+    """A placeholder, and a number to show in its place so that the right plural form comes."""
+
+
+@dataclass
+class Content:
+    languages: Pair
+    slots: list[Slot]
+    """To be filled in this order."""
+    render: Callable[[], bytes]
+    is_bilingual: bool = False
+    """Its slots are segments already. Otherwise they are paragraphs."""

@@ -1,0 +1,1 @@
+"""Documents that are text, with or without markup."""

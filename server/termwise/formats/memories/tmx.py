@@ -1,0 +1,112 @@
+"""TMX 1.1 to 1.4."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from termwise.formats.source import SourceFile
+from termwise.formats.terms.fields import Field
+from termwise.formats.xmlstream import Element, entries, language_of, local_name, text_of
+from termwise.text.languages import Pair, best_match, match_pair, parse, standardize
+from termwise.text.segment import Code, Kind, Part, Segment
+
+_KINDS = {"bpt": Kind.OPEN, "begin": Kind.OPEN, "ept": Kind.CLOSE, "end": Kind.CLOSE}
+
+
+@dataclass(frozen=True)
+class Variant:
+    language: str
+    segment: Segment
+    fields: tuple[Field, ...]
+    """Its properties and attributes, then its unit's."""
+
+
+@dataclass(frozen=True)
+class Unit:
+    source: Segment
+    target: Segment
+    fields: tuple[Field, ...]
+
+
+def read(file: SourceFile) -> Iterator[list[Variant]]:
+    """Each unit as its variants."""
+    for unit in entries(file, "tu"):
+        unit_fields, codes = _fields(unit), _Codes()
+        yield [
+            Variant(language, codes.segment(seg), _fields(variant) + unit_fields)
+            for variant in unit.iterchildren("{*}tuv")
+            if (language := standardize(language_of(variant)))
+            for seg in variant.iterchildren("{*}seg")
+        ]
+
+
+def read_pairs(file: SourceFile, languages: Pair) -> Iterator[Unit | None]:
+    """Each unit in two languages, or None if it lacks one. A file with none says what it has."""
+    offered: set[str] = set()
+    has_any = False
+    for variants in read(file):
+        filled = {v.language: v for v in reversed(variants) if v.segment.text.strip()}
+        offered.update(filled)
+        source, target = match_pair(languages, filled)
+        if source and target:
+            has_any = True
+            yield Unit(filled[source].segment, filled[target].segment, filled[target].fields)
+        else:
+            yield None
+    if offered and not has_any:
+        raise file.error(
+            f"no units from {languages.source} to {languages.target}; "
+            f"it has {', '.join(sorted(offered))}"
+        )
+
+
+def _fields(element: Element) -> tuple[Field, ...]:
+    properties = ((p.get("type", ""), p.text or "") for p in element.iterchildren("{*}prop"))
+    return (*properties, *((str(name), str(value)) for name, value in element.items()))
+
+
+class _Codes:
+    """Gives a code the same id in each variant of a unit: by its `x`, else by its native markup."""
+
+    def __init__(self) -> None:
+        self._ids: dict[object, int] = {}
+
+    def segment(self, seg: Element) -> Segment:
+        if not len(seg):
+            return Segment((seg.text,) if seg.text else ())
+        return Segment.of(*self._parts(seg, Counter(), {}))
+
+    def _parts(
+        self, element: Element, seen: Counter[object], opened: dict[str, int]
+    ) -> Iterator[Part]:
+        yield element.text or ""
+        for child in element:
+            name = local_name(child)
+            if name == "hi":
+                yield from self._parts(child, seen, opened)
+            else:
+                kind, markup = _KINDS.get(child.get("pos", name), Kind.STANDALONE), text_of(child)
+                id_ = opened.pop(child.get("i", ""), None) if name == "ept" else None
+                if id_ is None:
+                    identity = (kind, child.get("x") or markup)
+                    seen[identity] += 1
+                    id_ = self._ids.setdefault((identity, seen[identity]), len(self._ids) + 1)
+                if name == "bpt":
+                    opened[child.get("i", "")] = id_
+                yield Code(kind, id_, markup)
+            yield child.tail or ""
+
+
+def completed_languages(file: SourceFile, source: str, target: str) -> tuple[str, str]:
+    """Where a language is not given, a memory of two languages states it."""
+    if source and target:
+        return source, target
+    header = next(entries(file, "header"), None) if file.suffix == ".tmx" else None
+    if header is not None:
+        source = source or standardize(header.get("srclang", "")) or ""
+        offered = {variant.language for unit in islice(read(file), 1000) for variant in unit}
+        others = offered - {best_match(parse(source), offered)} if source else set()
+        if source and (target or len(others) == 1):
+            return source, target or others.pop()
+    raise file.error("it does not say which languages to use; add --from and --to")

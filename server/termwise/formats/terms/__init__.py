@@ -1,0 +1,1 @@
+"""Termbases and glossaries, as concepts."""

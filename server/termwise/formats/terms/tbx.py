@@ -1,0 +1,19 @@
+"""TBX: the 2008 standard, version 3 in DCA and DCT style, and TBX-Min."""
+
+from collections.abc import Iterator
+
+from termwise.formats.source import SourceFile
+from termwise.formats.terms.term_tree import read_concept
+from termwise.formats.xmlstream import entries, language_of
+from termwise.text.concept import Concept
+from termwise.text.languages import standardize
+
+
+def read(file: SourceFile) -> Iterator[Concept]:
+    for entry in entries(file, "termEntry", "conceptEntry", "entry"):
+        yield read_concept(
+            entry,
+            language_levels={"langSet", "langSec", "langGroup"},
+            term_levels={"tig", "ntig", "termSec", "termGroup"},
+            language_of=lambda section: standardize(language_of(section)),
+        )

@@ -1,0 +1,75 @@
+"""Any termbase file as concepts."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from termwise.formats.memories import tmx
+from termwise.formats.source import SourceFile
+from termwise.formats.terms import delimited, multiterm, tbx
+from termwise.formats.terms.fields import make_term
+from termwise.formats.xmlstream import root_name
+from termwise.text.concept import Concept, Status
+from termwise.text.languages import Pair
+
+_XML = {".tbx", ".tbxm", ".tmx", ".xml"}
+_DELIMITED = {".csv", ".tsv", ".tab", ".txt", ".utf8"}
+_MOST_WORDS_IN_A_TERM = 5
+_SHARE_OF_TERMS_IN_A_TERM_LIST = 0.9
+
+
+def read(file: SourceFile, pair: Pair) -> Iterator[Concept]:
+    """`pair` names the columns of a table that does not name them itself."""
+    if file.suffix in _DELIMITED:
+        return delimited.read(file, pair)
+    if file.suffix in (".xlsx", ".xlsm"):
+        from termwise.formats.terms import xlsx  # noqa: PLC0415  (openpyxl is slow to import)
+
+        return xlsx.read(file, pair)
+    if file.suffix not in _XML:
+        raise file.unknown_format("termbase", "TBX, TMX, MultiTerm XML, CSV, TSV or xlsx")
+    readers = {"martif": tbx.read, "tbx": tbx.read, "mtf": multiterm.read, "tmx": _read_tmx}
+    root = root_name(file)
+    if root not in readers:
+        raise file.error(f"unknown termbase format: <{root}> is not TBX, TMX or MultiTerm XML")
+    return readers[root](file)
+
+
+def is_memory(file: SourceFile) -> bool:
+    """By its first units."""
+    if file.suffix != ".tmx":
+        return file.suffix in (".jsonl", ".sdltm")
+    return not _is_term_list(islice(_tmx_units(file), 2000))
+
+
+def _is_term_list(units: Iterable[tuple[Concept, bool]]) -> bool:
+    counts = Counter(is_short for _, is_short in units)
+    return counts[True] >= _SHARE_OF_TERMS_IN_A_TERM_LIST * counts.total()
+
+
+def _looks_like_term(text: str) -> bool:
+    words = text.split()
+    is_sentence = text.endswith(("!", "?", "。")) or (text.endswith(".") and len(words) > 2)
+    return len(words) <= _MOST_WORDS_IN_A_TERM and len(text) <= 60 and not is_sentence
+
+
+def _tmx_units(file: SourceFile) -> Iterator[tuple[Concept, bool]]:
+    """Each unit, and whether it is as short as a term."""
+    for unit in tmx.read(file):
+        terms = (make_term(v.segment.text, v.language, v.fields) for v in unit)
+        concept = Concept(tuple(term for term in terms if term.text))
+        like_terms = sum(_looks_like_term(term.text) for term in concept.terms)
+        yield concept, like_terms * 2 > len(concept.terms)
+
+
+def _read_tmx(file: SourceFile) -> Iterator[Concept]:
+    """A term list gives terms. Any other TMX is a memory, whose short units are only hints."""
+    is_term_list = _is_term_list(_tmx_units(file))
+    for concept, is_short in _tmx_units(file):
+        if is_term_list:
+            yield concept
+        elif is_short:
+            yield Concept(tuple(replace(term, status=Status.HINT) for term in concept.terms))
+        else:  # no terms, but it tells which languages the file has
+            yield Concept(tuple(replace(term, text="") for term in concept.terms))

@@ -1,0 +1,1 @@
+"""Segments, words, language tags and termbase entries."""
