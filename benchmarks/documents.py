@@ -15,7 +15,7 @@ from termwise.documents.run import DocumentRun
 from termwise.formats import registry
 from termwise.formats.source import SourceFile
 from termwise.text.languages import Pair
-from termwise.translation.result import Origin, Translation
+from termwise.translation.result import Origin, Result
 
 A, B, C = "Close the ", "safety valve", " of pump {n} before you open the housing."
 DRAWING = 'xmlns="http://schemas.openxmlformats.org/drawingml/2006/main"'
@@ -49,7 +49,8 @@ def made(suffix: str, size: int) -> bytes:
 
 
 async def answer(item):
-    return Translation(item.text, item.text.replace("Close", "Shut"), (), (), Origin("model"))
+    target = item.source.with_texts(lambda text: text.replace("Close", "Shut"))
+    return Result(item.source, target, (), (), Origin("model"))
 
 
 def through(file: SourceFile):

@@ -126,10 +126,14 @@ def by_command(case: Case, model: str) -> None:
 def close_matches(rows: Sequence[Sample], memory: str, pair: Pair, home: str) -> list[Sample]:
     """Also mines the memory, which a server would do beside the timing."""
     with Translator(home=home) as translator:
-        job = translator.run(
-            translator.service.job(translator.options(*pair, {"memories": memory}))
+        translator.run(
+            translator.service.mine_memory(
+                translator.options(*pair, {"memories": memory}), "statistical", 1
+            )
         )
-        best = ((row, job.memories[0].search(row.item.text)[:1]) for row in rows)
+        best = (
+            (row, translator.search_memory(row.item.text, *pair, memories=memory)) for row in rows
+        )
         return [row for row, found in best if found and 85 <= found[0].score < 100][:FEW]
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from termwise import Translator
 from termwise.alignment import mbert
 from termwise.cli.console import print_table
-from termwise.cli.mining import write_synthetic
 from termwise.evaluation import samples
 from termwise.evaluation.scores import Scorer, percent
+from termwise.formats.memories import tmx_writer
 from termwise.formats.source import SourceFile
 from termwise.mining import embeddings, unknown_words
 from termwise.mining.corpus import Corpus
@@ -92,7 +92,8 @@ def main() -> None:
     with Translator(asked.model) as translator, tempfile.TemporaryDirectory() as folder:
         hints, synthetic = {"termbases": Path(folder, "a.tbx")}, {"memories": Path(folder, "a.tmx")}
         hints["termbases"].write_bytes(WRITERS[".tbx"](pairs, pair))
-        write_synthetic(translator, pairs, pair, 1, "", synthetic["memories"])
+        units = translator.run(translator.service.synthesise("", pairs, pair, 1, lambda *_: None))
+        synthetic["memories"].write_bytes(b"".join(tmx_writer.write(units, pair)))
         ways = {
             "no mining": {},
             "hints": hints,

@@ -7,8 +7,22 @@ from termwise import Client, Translator
 from termwise.api.access import Access
 from termwise.api.servers import Servers
 
+LANES = ("vllm", "torch", "omegat", "weblate", "browser", "office")
+
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """A lane needs more than the README installs, so it runs only when -m names it."""
+    for item in items:
+        if "real_server" in item.fixturenames:
+            item.add_marker("model")
+    unnamed = [lane for lane in LANES if lane not in config.option.markexpr]
+    left_out = [item for item in items if any(map(item.get_closest_marker, unnamed))]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.fixture(autouse=True)

@@ -8,8 +8,9 @@ import zipfile
 from termwise.documents.run import DocumentRun
 from termwise.formats import registry
 from termwise.formats.source import SourceFile
+from termwise.text import tagged
 from termwise.text.languages import Pair
-from termwise.translation.result import Origin, Translation
+from termwise.translation.result import Origin, Result
 
 _TAG_OR_WORD = re.compile(r"(<[^<>]*>|%\S+|\{[^{}]*\})|([^\W\d_]+)")
 
@@ -26,8 +27,9 @@ def read(name, data, target="de", source="en"):
 
 def translated(name, data, translate=marked, findings=(), retranslates=False, **languages):
     async def answer(item):
-        new = translate[item.text] if isinstance(translate, dict) else translate(item.text)
-        return Translation(item.text, new, findings, (), Origin("model"))
+        text = item.source.markup
+        new = translate[text] if isinstance(translate, dict) else translate(text)
+        return Result(item.source, tagged.parse(new), findings, (), Origin("model"))
 
     return asyncio.run(DocumentRun(read(name, data, **languages), answer, None, retranslates).run())
 

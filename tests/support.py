@@ -1,6 +1,7 @@
 """What several test files need."""
 
 import asyncio
+import io
 import json
 import os
 import re
@@ -8,12 +9,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import pytest
 
+from termwise.cli import main
 from termwise.engines.base import Chunk, Engine
 from termwise.engines.models.catalogue import Model
 from termwise.engines.selection import Selection
@@ -94,17 +97,36 @@ class ScriptedEngine(Engine):
 
 
 def termwise(*arguments, stdin=b"", env=None, cwd=None):
-    """Run the command; its output comes back as text."""
-    done = subprocess.run(
-        [sys.executable, "-m", "termwise", *map(str, arguments)],
-        input=stdin,
-        capture_output=True,
-        env=env,
-        cwd=cwd,
-        check=False,
+    """Run the command; its output comes back as text.
+
+    Without an environment of its own it runs in this process, which saves seconds.
+    """
+    command = ["termwise", *map(str, arguments)]
+    if env or arguments[:1] == ("serve",):
+        done = subprocess.run(
+            [sys.executable, "-m", *command],
+            input=stdin,
+            capture_output=True,
+            env=env,
+            cwd=cwd,
+            check=False,
+        )
+        return Done(done.returncode, done.stdout.decode(), done.stderr.decode())
+    streams = {
+        name: io.TextIOWrapper(io.BytesIO(data), "utf-8", write_through=True)
+        for name, data in (("stdin", stdin), ("stdout", b""), ("stderr", b""))
+    }
+    with mock.patch.multiple(sys, argv=command, **streams), chdir(cwd or "."):
+        status = main.run()
+    return Done(
+        status, *(streams[name].buffer.getvalue().decode() for name in ("stdout", "stderr"))
     )
-    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-    return done
+
+
+class Done(NamedTuple):
+    returncode: int
+    stdout: str
+    stderr: str
 
 
 class Served(NamedTuple):

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from termwise.api.python.translator import Translator
     from termwise.base.errors import EngineError, InputError, NotFoundError, TermwiseError
     from termwise.client import Client
-    from termwise.service.translator import Translator
     from termwise.text.concept import Status, TermPair
     from termwise.translation.item import Item
 
@@ -27,7 +27,7 @@ _HOMES = {
     "Item": "translation.item",
     "Status": "text.concept",
     "TermPair": "text.concept",
-    "Translator": "service.translator",
+    "Translator": "api.python.translator",
 }
 
 

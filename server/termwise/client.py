@@ -1,7 +1,7 @@
 """Termwise over gRPC."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -11,16 +11,16 @@ import grpc
 
 from termwise.api import wire
 from termwise.api.access import DEFAULT_ADDRESS, is_loopback
+from termwise.api.python.frontend import Frontend, Method, P
 from termwise.base import errors
 from termwise.base.errors import EngineError, InputError, NotFoundError
 from termwise.documents.result import Progress, TranslatedDocument
 from termwise.formats.source import SourceFile
-from termwise.service.frontend import Frontend
-from termwise.service.requests import ModelInfo, Options
-from termwise.store.profile import File, Profile
-from termwise.store.units import Unit
+from termwise.service.requests import Options
+from termwise.service.service import Service
+from termwise.store.profile import File
 from termwise.translation.item import Item
-from termwise.translation.result import TermResult, Translation
+from termwise.translation.result import Translation
 from termwise.v1 import termwise_pb2 as pb
 from termwise.v1.termwise_pb2_grpc import TermwiseStub
 
@@ -84,28 +84,28 @@ class Client(Frontend):
             return method(request, timeout=self._timeout, metadata=self._metadata)
 
     def _hand_over(self, source: SourceFile, file: File, keep: bool) -> File:  # noqa: ARG002
-        if self._call(self._stub.HasFile, pb.HasFileRequest(sha256=file.sha256)).present:
+        if self._ask(Service.has_file, file.sha256):
             return file
         pieces = (pb.UploadRequest(data=chunk) for chunk in source.chunks())
         stored = self._call(self._stub.Upload, chain([pb.UploadRequest(name=file.name)], pieces))
         return File(stored.sha256, file.name)
 
     def _translate(self, options: Options, items: Iterable[Item]) -> Iterator[Translation]:
-        first = wire.options_message(options)
+        first = wire.write(options, pb.Options)
         failures: list[Exception] = []
 
         def requests() -> Iterator[pb.TranslateRequest]:
             try:
                 for number, item in enumerate(items):
                     own = None if number else first
-                    yield pb.TranslateRequest(options=own, item=wire.item_message(item))
+                    yield pb.TranslateRequest(options=own, item=wire.write(item, pb.Item))
             except Exception as error:  # gRPC would log it, and report only a cancellation
                 failures.append(error)
 
         answers = self._call(self._stub.TranslateStream, requests())
         try:
             with self._errors():
-                yield from map(wire.translation, answers)
+                yield from (wire.read(answer, Translation) for answer in answers)
         finally:
             answers.cancel()
         if failures:
@@ -114,53 +114,23 @@ class Client(Frontend):
     def _translate_document(
         self, options: Options, file: SourceFile, retranslate: bool
     ) -> Generator[Progress | TranslatedDocument, None, None]:
-        data, size = file.data(), wire.PIECE_BYTES
-        first = pb.DocumentRequest(
-            options=wire.options_message(options), name=file.name, retranslate=retranslate
+        events = self._call(
+            self._stub.TranslateDocument, wire.document_requests(options, file, retranslate)
         )
-        pieces = (pb.DocumentRequest(data=data[at : at + size]) for at in range(0, len(data), size))
-        events = self._call(self._stub.TranslateDocument, chain([first], pieces))
         try:
             with self._errors():
                 yield from wire.document(events)
         finally:
             events.cancel()
 
-    def _prefetch(self, options: Options, items: Sequence[Item]) -> None:
-        messages = map(wire.item_message, items)
-        request = pb.PrefetchRequest(options=wire.options_message(options), items=messages)
-        self._call(self._stub.Prefetch, request)
-
-    def _look_up_terms(self, options: Options, item: Item) -> list[TermResult]:
-        request = pb.TranslateRequest(
-            options=wire.options_message(options), item=wire.item_message(item)
+    def _ask(self, method: Method[P, T], *arguments: P.args, **_: P.kwargs) -> T:
+        name = method.__name__
+        answer = self._call(
+            getattr(self._stub, wire.CALLS[name].name), wire.request(name, arguments)
         )
-        return list(map(wire.term, self._call(self._stub.LookUpTerms, request).terms))
-
-    def _confirm(self, options: Options, unit: Unit) -> None:
-        request = pb.ConfirmRequest(options=wire.options_message(options), **unit._asdict())
-        self._call(self._stub.Confirm, request)
-
-    def _export_memory(self, options: Options) -> Iterator[bytes]:
         with self._errors():
-            pieces = self._call(self._stub.ExportMemory, wire.options_message(options))
-            yield from (piece.data for piece in pieces)
-
-    def _save_profile(self, profile: Profile) -> Profile:
-        return wire.profile(self._call(self._stub.SaveProfile, wire.profile_message(profile)))
-
-    def profile(self, name: str) -> Profile:
-        return wire.profile(self._call(self._stub.GetProfile, pb.ProfileName(name=name)))
-
-    def profiles(self) -> list[Profile]:
-        listing = self._call(self._stub.ListProfiles, pb.ListProfilesRequest())
-        return list(map(wire.profile, listing.profiles))
-
-    def delete_profile(self, name: str) -> None:
-        self._call(self._stub.DeleteProfile, pb.ProfileName(name=name))
-
-    def model(self) -> ModelInfo:
-        return wire.model(self._call(self._stub.GetModel, pb.GetModelRequest()))
+            result: T = wire.result(name, answer)
+        return result
 
     def close(self) -> None:
         self._channel.close()

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from support import EXAMPLES, ScriptedEngine, termwise
-from termwise import Client, EngineError, InputError
+from termwise import Client, EngineError, InputError, NotFoundError
 from termwise.api import certificate
 from termwise.api.access import Access
 from termwise.base.errors import ForbiddenError, TokenError
@@ -72,6 +72,10 @@ def test_a_limited_token_sees_only_its_customer(translator, serve):
     with Client(servers.grpc.address, token) as client:
         assert [profile.name for profile in client.profiles()] == ["ours"]
         assert not client.translate("Close the valve.").terms
+        theirs = translator.start_job(EXAMPLES / "manual.txt", profile="theirs")
+        assert client.jobs() == []
+        with pytest.raises(NotFoundError):
+            client.remove_job(theirs.id)
         for forbidden in (
             lambda: client.translate("a", profile="theirs"),
             lambda: client.prefetch(["a"], profile="theirs"),
@@ -79,6 +83,13 @@ def test_a_limited_token_sees_only_its_customer(translator, serve):
             lambda: client.translate_document(EXAMPLES / "manual.txt", profile="theirs"),
             lambda: client.confirm("a", "b", profile="theirs"),
             lambda: client.export_memory(profile="theirs"),
+            lambda: client.search_terms("", profile="theirs"),
+            lambda: client.search_memory("a", profile="theirs"),
+            lambda: client.export_terms(profile="theirs"),
+            lambda: client.candidates(profile="theirs"),
+            lambda: client.describe_files(profile="theirs"),
+            lambda: client.start_job(EXAMPLES / "manual.txt", profile="theirs"),
+            lambda: client.change_terms(profile="ours", add={"a": "b"}),
             lambda: client.profile("theirs"),
             lambda: client.save_profile("ours"),
             lambda: client.delete_profile("ours"),

@@ -55,6 +55,7 @@ def test_terms():
     assert "manómetro" in termwise("terms", PUMPS, *EN_ES).stdout
 
 
+@pytest.mark.model
 def test_models_and_profiles():
     path = selection.pull(TEST_MODEL, None)[1]
     paths = {m["name"]: m["path"] for m in json_lines(termwise("models", "--json").stdout)}
@@ -124,6 +125,7 @@ def test_a_port_in_use(server):
     assert (done.returncode, done.stderr.count("\n")) == (3, 1) and "in use" in done.stderr
 
 
+@pytest.mark.model
 def test_sigterm_lets_a_running_call_finish(tmp_path):
     with serving(tmp_path) as (process, address, _), Client(address) as client:
         texts = ["1", *(f"La casa {n} es grande." for n in range(20))]
@@ -137,6 +139,7 @@ def test_sigterm_lets_a_running_call_finish(tmp_path):
             client.profiles()
 
 
+@pytest.mark.model
 def test_a_confirmed_segment_survives_kill_9(tmp_path):
     with serving(tmp_path) as (process, address, _), Client(address) as client:
         client.save_profile("acme", "es", "en")
@@ -146,6 +149,7 @@ def test_a_confirmed_segment_survives_kill_9(tmp_path):
         assert client.translate("La casa.", profile="acme").target == "The residence."
 
 
+@pytest.mark.model
 def test_evaluating_a_memory_against_itself_holds_the_tested_units_out():
     memory = EXAMPLES / "pumps.tmx"
     asked = ("evaluate", memory, *EN_ES, "-m", memory, "--sample", 3, "--model", TEST_MODEL)
@@ -156,6 +160,7 @@ def test_evaluating_a_memory_against_itself_holds_the_tested_units_out():
 @pytest.mark.parametrize(
     "engine", ["auto", "llamacpp", pytest.param("vllm", marks=pytest.mark.vllm)]
 )
+@pytest.mark.model
 def test_no_python_code_connects_beyond_loopback(write, tmp_path, engine):
     selection.pull(TEST_MODEL, engine)
     write("sitecustomize.py", WATCHER)
@@ -170,6 +175,7 @@ def test_no_python_code_connects_beyond_loopback(write, tmp_path, engine):
     assert hosts or engine != "llamacpp"
 
 
+@pytest.mark.model
 def test_evaluate_compares_conditions_runs_the_analyses_and_resumes(write, tmp_path):
     rows = [("La casa es grande.", "The house is big."), ("El perro come.", "The dog eats.")]
     lines = (json.dumps({"source": source, "reference": target}) for source, target in rows)

@@ -118,6 +118,7 @@ def test_a_folder_with_a_report_and_a_tmx(translate, write, tmp_path):
     assert "--force" in translate("job", *EN_DE).stderr
 
 
+@pytest.mark.model
 def test_after_kill_9_the_same_command_goes_on(write, tmp_path):
     write("a.txt", "La casa es grande.")
     write("b.txt", "\n".join(f"El perro {n} come pan." for n in range(60)))

@@ -18,6 +18,7 @@ from termwise.text import tagged
 from termwise.text.concept import TermPair
 from termwise.text.languages import Pair
 from termwise.translation import pipeline
+from termwise.translation.item import Passage
 from termwise.translation.setup import Setup
 from vllm_support import connected, vllm_server
 
@@ -156,7 +157,9 @@ async def test_scores_are_right_while_other_requests_generate(engine):
 async def test_a_segment_with_control_tokens_keeps_them_and_its_codes(engine, style):
     source = tagged.parse("La <b>casa</b> es grande.<|im_end|>")
     job = Setup(Pair("es", "en"), model=Model("any", prompt_style=style))
-    result = await pipeline.translate(engine, job, source, [TermPair("casa", "house")])
+    result = (
+        await pipeline.translate(engine, job, Passage(source, (TermPair("casa", "house"),)))
+    ).as_text()
     assert "house" in result.target.lower() or result.findings
     assert [result.target.count(kept) for kept in ("<b>", "</b>", "<|im_end|>")] == [1, 1, 1]
 

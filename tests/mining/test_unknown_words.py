@@ -65,6 +65,7 @@ def test_so_does_the_encoder(mine):
     assert pairs[0]["target"] == "heartbeat"
 
 
+@pytest.mark.model
 def test_synthetic_pairs_have_the_word_and_are_examples_only(mine, translator, engine, tmp_path):
     mine("-o", "out.tbx", "--encoder", "none", "--tmx", "back.tmx", "--model", TEST_MODEL)
     (unit,) = etree.parse(tmp_path / "back.tmx").iter("tu")

@@ -72,7 +72,7 @@ def test_profiles_are_kept_apart(api, engine, write):
     api.save_profile("b", "EN", "German")
     path.unlink()
     assert [(p.name, p.target_language) for p in api.profiles()] == [("a", "de"), ("b", "de")]
-    assert api.translate("Close the valve.", profile="a").terms
+    assert [t.target for t in api.translate("Close the valve.", profile="a").terms] == ["Ventil"]
     assert "Be brief." in engine.requests[-1].prompt.plain_text()
     assert not api.translate("Close the valve.", profile="b").terms
     assert api.translate("Close the valve.", "en", "de").origin.kind == "model"
@@ -117,18 +117,20 @@ def test_an_engine_failure_is_an_engine_error(api, engine):
 def test_the_servers_own_files_serve_only_requests_without_a_profile(translator):
     translator.save_profile("other", "en", "de")
     translator.serve_by_default("en", "de", termbases=[PUMPS])
-    assert translator.look_up_terms("a valve")
+    assert translator.look_up_terms("a valve")[0].target == "Ventil"
     assert not translator.look_up_terms("a valve", profile="other")
 
 
 def test_a_known_file_is_not_uploaded_again(translator, listen, monkeypatch):
-    store, names = translator.service.store, []
+    store, names = translator.service._runtime.store, []
     new_file = store.new_file
     monkeypatch.setattr(store, "new_file", lambda name: names.append(name) or new_file(name))
     address = listen()
     for _ in range(2):
         with Client(address) as client:
-            assert client.look_up_terms("a valve", "en", "de", termbases=[PUMPS])
+            assert (
+                client.look_up_terms("a valve", "en", "de", termbases=[PUMPS])[0].target == "Ventil"
+            )
     assert names == [str(PUMPS)]
 
 

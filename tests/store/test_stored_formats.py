@@ -34,8 +34,8 @@ def test_it_opens_whole(archive, tmp_path):
             ("Lubricate the bearing once a year.", "Engrase el rodamiento una vez al año."),
         ):
             assert translator.translate(source, profile="acme").target == target
-        opened = translator.service.store
-        assert opened.glossaries.get("acme", "g").entries == {("en", "es"): {"pipe": "tubo"}}
+        opened = translator.service._runtime.store
+        assert opened.glossaries("acme").get("g").entries == {("en", "es"): {"pipe": "tubo"}}
         assert opened.tokens.profiles_of("tw_example") == ["acme"]
 
 

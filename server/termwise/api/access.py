@@ -2,11 +2,14 @@
 
 import hmac
 import ipaddress
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from termwise.base.errors import ForbiddenError, InputError, TokenError
+from termwise.base.errors import InputError
+
+if TYPE_CHECKING:
+    from termwise.service.service import Service
 
 DEFAULT_ADDRESS = "localhost:8501"
 DEFAULT_HTTP_ADDRESS = "localhost:8500"
@@ -29,37 +32,15 @@ def is_loopback(address: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Caller:
-    profiles: tuple[str, ...] = ()
-    """Those that it is limited to. With none, it may do everything."""
-
-    def sees(self, profile: str) -> bool:
-        return not self.profiles or profile in self.profiles
-
-    def profile(self, asked: str) -> str:
-        """A limited caller never gets the server's default, which may be another customer's."""
-        if not asked and len(self.profiles) == 1:
-            return self.profiles[0]
-        if not self.sees(asked):
-            raise ForbiddenError(f"this token opens only the profiles {', '.join(self.profiles)}")
-        return asked
-
-    def check_unlimited(self) -> None:
-        if self.profiles:
-            raise ForbiddenError("a token that is limited to profiles cannot change or delete any")
-
-
-@dataclass(frozen=True)
 class Access:
     token: str = ""
     certificate: Path | None = None
     key: Path | None = None
-    stored_tokens: Callable[[str], list[str] | None] | None = None
-    """From a token to its profiles, or to None if it is unknown."""
+    takes_stored_tokens: bool = False
 
     @property
     def demands_token(self) -> bool:
-        return bool(self.token or self.stored_tokens)
+        return bool(self.token) or self.takes_stored_tokens
 
     def check_listening(self, address: str) -> None:
         if bool(self.certificate) != bool(self.key):
@@ -70,12 +51,11 @@ class Access:
                 "which `termwise access setup HOST` makes"
             )
 
-    def caller(self, token: str) -> Caller:
-        given = token.encode(errors="replace")
-        if not self.demands_token or (
-            self.token and hmac.compare_digest(given, self.token.encode())
-        ):
-            return Caller()
-        if self.stored_tokens and (profiles := self.stored_tokens(token)) is not None:
-            return Caller(tuple(profiles))
-        raise TokenError("the token is missing or wrong")
+    def open(self, service: "Service", token: str) -> "Service":
+        """The service as the token's holder may use it."""
+        is_owner = self.token and hmac.compare_digest(
+            token.encode(errors="replace"), self.token.encode()
+        )
+        if is_owner or not self.demands_token:
+            return service
+        return service.for_token(token if self.takes_stored_tokens else "")

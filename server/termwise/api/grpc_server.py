@@ -31,7 +31,7 @@ class GrpcServer:
         self._server = grpc.aio.server(options=[("grpc.so_reuseport", 0)])
         self._health = health.aio.HealthServicer()
         self._reporting: asyncio.Task[None] | None = None
-        add_TermwiseServicer_to_server(Servicer(service, access), self._server)
+        add_TermwiseServicer_to_server(Servicer(service, access), self._server)  # type: ignore[arg-type]
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         names = [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, self._server)
@@ -53,7 +53,7 @@ class GrpcServer:
 
     async def report_health(self) -> None:
         states = health_pb2.HealthCheckResponse
-        state = states.SERVING if self._service.admission.live_engine else states.NOT_SERVING
+        state = states.SERVING if self._service.model_state().engine else states.NOT_SERVING
         for name in ("", SERVICE_NAME):
             await self._health.set(name, state)
 

@@ -14,8 +14,8 @@ class Servers:
     def __init__(self, service: Service, grpc: str, http: str | None, given: Access) -> None:
         """If one address is public, all demand a token. Public ones get the stored certificate."""
         is_public = not all(is_loopback(address) for address in (grpc, http) if address)
-        if (is_public or given.token or given.certificate) and service.store.tokens.all():
-            given = replace(given, stored_tokens=service.store.tokens.profiles_of)
+        if (is_public or given.token or given.certificate) and service.tokens.all():
+            given = replace(given, takes_stored_tokens=True)
         public, private = certificate.paths(service.home)
 
         def access(address: str) -> Access:
@@ -25,7 +25,7 @@ class Servers:
 
         for address in filter(None, (grpc, http)):
             access(address).check_listening(address)
-        service.waits_for_mining = False
+        service.stop_waiting_for_mining()
         self._service = service
         self.grpc = GrpcServer(service, grpc, access(grpc))
         self.http = HttpServer(service, http, access(http), self.grpc.address) if http else None

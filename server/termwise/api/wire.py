@@ -1,186 +1,163 @@
-"""The service's types as protobuf messages and back, for the server and the client."""
+"""The service's values as protobuf messages and back. Fields go by their names.
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+A call is the service's method of its name, and a request's fields are that method's parameters.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import Enum
+from functools import cache
+from itertools import chain
+from types import SimpleNamespace, UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+from google.protobuf.message_factory import GetMessageClass
 
 from termwise.base.errors import InputError
-from termwise.checks.finding import Finding
 from termwise.documents.result import Progress, Row, TranslatedDocument
-from termwise.engines.base import Priority
-from termwise.service.requests import ModelInfo, Options
-from termwise.store.profile import File, Files, Profile
-from termwise.text.concept import Status, TermPair
+from termwise.formats.source import SourceFile
+from termwise.service.requests import Options
+from termwise.service.service import Service
 from termwise.text.languages import Pair
-from termwise.text.segment import Span
-from termwise.translation.item import Item
-from termwise.translation.result import Origin, Outcome, TermResult, Translation
 from termwise.v1 import termwise_pb2 as pb
 
+T = TypeVar("T")
+Convert = Callable[[Any], Any]
+
 PIECE_BYTES = 1 << 20
+CALLS = {
+    re.sub(r"\B([A-Z])", r"_\1", call.name).lower(): call
+    for call in pb.DESCRIPTOR.services_by_name["Termwise"].methods
+}
 
 
-class _Enum:
-    """A protobuf enum by its lower-case names without their prefix. Unspecified is ""."""
+def _enum(descriptor: Any) -> Convert:
+    """From a value's number to its lower-case name without the prefix, and back."""
+    prefix = descriptor.values[0].name.removesuffix("UNSPECIFIED")
+    names = {
+        value.number: value.name.removeprefix(prefix).lower() for value in descriptor.values[1:]
+    }
+    both = names | {name: number for number, name in names.items()} | {"": 0, None: 0, 0: ""}
 
-    def __init__(self, wrapper: Any, prefix: str) -> None:
-        self._what = prefix.lower().replace("_", " ")
-        self._names = {
-            number: name.removeprefix(f"{prefix}_").lower() if number else ""
-            for name, number in wrapper.items()
+    def other(key: object) -> object:
+        if key not in both:
+            raise InputError(f"unknown {prefix.lower().replace('_', ' ')}{key!r}")
+        return both[key]
+
+    return other
+
+
+@cache
+def _writer(descriptor: Any) -> Convert:
+    def of(field: Any) -> Convert:
+        one: Convert = lambda value: value  # noqa: E731
+        if field.message_type:
+            one = _writer(field.message_type)
+        elif field.enum_type:
+            number = _enum(field.enum_type)
+            one = lambda value: number(value.name.lower() if isinstance(value, Enum) else value)  # noqa: E731
+        return (lambda values: list(map(one, values))) if field.is_repeated else one
+
+    fields = [(field.name, of(field)) for field in descriptor.fields]
+    return lambda value: {name: write(getattr(value, name)) for name, write in fields}
+
+
+@cache
+def _reader(field: Any, kind: Any) -> Convert:
+    if isinstance(kind, UnionType):
+        kind = get_args(kind)[0]
+    if field.is_repeated and (origin := get_origin(kind)):
+        one, container = _reader(field, get_args(kind)[0]), list if origin is list else tuple
+        return lambda values: container(map(one, values))
+    if field.enum_type:
+        name = _enum(field.enum_type)
+        return name if kind is str else lambda number: kind[name(number).upper()]
+    return (lambda message: read(message, kind)) if field.message_type else lambda value: value
+
+
+_hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
+
+
+def read(message: Any, kind: type[T]) -> T:
+    """An enum that is unspecified, or an optional number that is absent, gets its default."""
+    hints = _hints(kind)
+    return kind(
+        **{
+            field.name: _reader(field, hints[field.name])(value)
+            for field in message.DESCRIPTOR.fields
+            if (value := getattr(message, field.name))
+            or not (field.enum_type or field.containing_oneof)
         }
-
-    def name(self, number: int) -> str:
-        if number not in self._names:
-            raise InputError(f"unknown {self._what} {number}")
-        return str(self._names[number])
-
-    def number(self, name: str | None) -> Any:
-        for number, own in self._names.items():
-            if own == (name or ""):
-                return number
-        raise InputError(f"unknown {self._what} {name!r}")
-
-
-_STATUS = _Enum(pb.TermStatus, "TERM_STATUS")
-_FORMALITY = _Enum(pb.Formality, "FORMALITY")
-_PRIORITY = _Enum(pb.Priority, "PRIORITY")
-_OUTCOME = _Enum(pb.Outcome, "OUTCOME")
-
-
-def _pair_message(pair: TermPair) -> pb.TermPair:
-    return pb.TermPair(
-        source=pair.source,
-        target=pair.target,
-        status=_STATUS.number(pair.status),
-        part_of_speech=pair.part_of_speech,
-        definition=pair.definition,
     )
 
 
-def _pair(message: pb.TermPair) -> TermPair:
-    status = Status(_STATUS.name(message.status) or Status.ADMITTED)
-    return TermPair(
-        message.source, message.target, status, message.part_of_speech, message.definition
+def write(value: object, kind: type[T]) -> T:
+    return kind(**_writer(kind.DESCRIPTOR)(value))  # type: ignore[attr-defined]
+
+
+def _pack(descriptor: Any, kinds: Sequence[Any], values: Sequence[Any]) -> Any:
+    """A message is one value of its own name, or has a field for each value."""
+    if _is_whole(descriptor, kinds):
+        return write(values[0], GetMessageClass(descriptor))
+    named = SimpleNamespace(**dict(zip(descriptor.fields_by_name, values, strict=False)))
+    return write(named, GetMessageClass(descriptor))
+
+
+def _unpack(message: Any, kinds: Sequence[Any]) -> list[Any]:
+    if _is_whole(message.DESCRIPTOR, kinds):
+        return [read(message, kinds[0])]
+    fields = zip(message.DESCRIPTOR.fields, kinds, strict=False)
+    return [_reader(field, kind)(getattr(message, field.name)) for field, kind in fields]
+
+
+def _is_whole(descriptor: Any, kinds: Sequence[Any]) -> bool:
+    return bool(kinds) and kinds[0].__name__.startswith(descriptor.name)
+
+
+@cache
+def _kinds(name: str) -> tuple[list[Any], list[Any]]:
+    """Of a method's parameters, and of its result."""
+    *parameters, result = get_type_hints(getattr(Service, name)).values()
+    return parameters, [result]
+
+
+def request(name: str, arguments: Sequence[Any]) -> Any:
+    if CALLS[name].client_streaming:
+        return document_requests(*arguments)
+    return _pack(CALLS[name].input_type, _kinds(name)[0], arguments)
+
+
+async def arguments(name: str, asked: Any) -> Sequence[Any]:
+    if not CALLS[name].client_streaming:
+        return _unpack(asked, _kinds(name)[0])
+    if not (first := await anext(messages := aiter(asked), None)) or not first.name:
+        raise InputError("a document's first message needs the file's name")
+    data = bytearray(first.data)
+    async for message in messages:
+        data += message.data
+        SourceFile.at(first.name).check_size(len(data))
+    return read(first.options, Options), SourceFile.of(bytes(data), first.name), first.retranslate
+
+
+def response(name: str, value: object) -> Any:
+    return _pack(CALLS[name].output_type, _kinds(name)[1], [value])
+
+
+def result(name: str, answer: Any) -> Any:
+    if CALLS[name].server_streaming:
+        return b"".join(piece.data for piece in answer)
+    return next(iter(_unpack(answer, _kinds(name)[1])), None)
+
+
+def pieces(data: bytes) -> Iterator[bytes]:
+    return (data[start : start + PIECE_BYTES] for start in range(0, len(data), PIECE_BYTES))
+
+
+def document_requests(options: Options, file: SourceFile, retranslate: bool) -> Iterator[Any]:
+    first = pb.DocumentRequest(
+        options=write(options, pb.Options), name=file.name, retranslate=retranslate
     )
-
-
-def item_message(item: Item) -> pb.Item:
-    terms = map(_pair_message, item.terms)
-    return pb.Item(text=item.text, terms=terms, before=item.before, after=item.after)
-
-
-def item(message: pb.Item) -> Item:
-    return Item(message.text, tuple(map(_pair, message.terms)), message.before, message.after)
-
-
-def _files_message(files: Files) -> pb.Files:
-    roles = files.by_role().items()
-    return pb.Files(**{role: [pb.File(**vars(file)) for file in own] for role, own in roles})
-
-
-def _files(message: pb.Files) -> Files:
-    roles = (message.termbases, message.dictionaries, message.memories, message.drafts)
-    return Files(*(tuple(File(file.sha256, file.name) for file in role) for role in roles))
-
-
-def options_message(options: Options) -> pb.Options:
-    converted = {
-        "files": _files_message(options.files),
-        "formality": _FORMALITY.number(options.formality),
-        "priority": _PRIORITY.number(options.priority.name.lower()),
-    }
-    fields = {name: getattr(options, name) for name in pb.Options.DESCRIPTOR.fields_by_name}
-    return pb.Options(**fields | converted)
-
-
-def options(message: pb.Options, usual_priority: Priority = Priority.DOCUMENT) -> Options:
-    priority = _PRIORITY.name(message.priority)
-    return Options(
-        message.source_language,
-        message.target_language,
-        message.profile,
-        _files(message.files),
-        _FORMALITY.name(message.formality),
-        message.style,
-        message.no_cache,
-        message.no_repair,
-        Priority[priority.upper()] if priority else usual_priority,
-        tuple(message.frequent_words),
-    )
-
-
-def profile_message(profile: Profile) -> pb.Profile:
-    converted = {
-        "files": _files_message(profile.files),
-        "formality": _FORMALITY.number(profile.formality),
-    }
-    return pb.Profile(**vars(profile) | converted)
-
-
-def profile(message: pb.Profile) -> Profile:
-    return Profile(
-        message.name,
-        message.source_language,
-        message.target_language,
-        _files(message.files),
-        _FORMALITY.name(message.formality),
-        message.style,
-    )
-
-
-def _span_messages(spans: Iterable[Span]) -> list[pb.Span]:
-    return [pb.Span(start=start, end=end) for start, end in spans]
-
-
-def _spans(messages: Iterable[pb.Span]) -> tuple[Span, ...]:
-    return tuple(Span(message.start, message.end) for message in messages)
-
-
-def term_message(term: TermResult) -> pb.TermResult:
-    return pb.TermResult(
-        source=term.source,
-        target=term.target,
-        status=_STATUS.number(term.status),
-        outcome=_OUTCOME.number(term.outcome),
-        source_spans=_span_messages(term.source_spans),
-        target_spans=_span_messages(term.target_spans),
-        pairs=map(_pair_message, term.pairs),
-    )
-
-
-def term(message: pb.TermResult) -> TermResult:
-    return TermResult(
-        message.source,
-        message.target,
-        Status(_STATUS.name(message.status)),
-        _spans(message.source_spans),
-        tuple(map(_pair, message.pairs)),
-        Outcome(_OUTCOME.name(message.outcome)) if message.outcome else None,
-        _spans(message.target_spans),
-    )
-
-
-def translation_message(result: Translation) -> pb.Translation:
-    return pb.Translation(
-        source=result.source,
-        target=result.target,
-        terms=map(term_message, result.terms),
-        findings=[
-            pb.Finding(id=finding.id, message=finding.message) for finding in result.findings
-        ],
-        origin=pb.Origin(**vars(result.origin)),
-    )
-
-
-def translation(message: pb.Translation) -> Translation:
-    origin = message.origin
-    return Translation(
-        message.source,
-        message.target,
-        tuple(Finding(finding.id, finding.message) for finding in message.findings),
-        tuple(map(term, message.terms)),
-        Origin(origin.kind, origin.model, origin.prompt, tuple(origin.notices)),
-    )
+    return chain([first], (pb.DocumentRequest(data=piece) for piece in pieces(file.data())))
 
 
 def progress_event(progress: Progress) -> pb.DocumentEvent:
@@ -193,32 +170,20 @@ def progress_event(progress: Progress) -> pb.DocumentEvent:
 
 
 def document_events(document: TranslatedDocument) -> Iterator[pb.DocumentEvent]:
-    for label, result in document.rows:
-        segment = pb.DocumentSegment(label=label, translation=translation_message(result))
-        yield pb.DocumentEvent(segment=segment)
-    for start in range(0, len(document.data), PIECE_BYTES):
-        yield pb.DocumentEvent(data=document.data[start : start + PIECE_BYTES])
+    yield from (pb.DocumentEvent(segment=write(row, pb.DocumentSegment)) for row in document.rows)
+    yield from (pb.DocumentEvent(data=piece) for piece in pieces(document.data))
     yield pb.DocumentEvent(summary=pb.DocumentSummary(kept=document.kept))
 
 
 def document(events: Iterable[pb.DocumentEvent]) -> Iterator[Progress | TranslatedDocument]:
-    rows, pieces, languages = list[Row](), list[bytes](), Pair("", "")
+    rows, data, languages = list[Row](), list[bytes](), Pair("", "")
     for event in events:
         if event.HasField("progress"):
             languages = Pair(event.progress.source_language, event.progress.target_language)
             yield Progress(event.progress.done, event.progress.total, languages)
         elif event.HasField("segment"):
-            rows.append(Row(event.segment.label, translation(event.segment.translation)))
+            rows.append(read(event.segment, Row))
         elif event.HasField("summary"):
-            yield TranslatedDocument(languages, b"".join(pieces), rows, event.summary.kept)
+            yield TranslatedDocument(languages, b"".join(data), rows, event.summary.kept)
         else:
-            pieces.append(event.data)
-
-
-def model_message(info: ModelInfo) -> pb.Model:
-    return pb.Model(**vars(info))
-
-
-def model(message: pb.Model) -> ModelInfo:
-    languages = tuple(message.languages)
-    return ModelInfo(message.name, message.engine, message.prompt, languages, message.notice)
+            data.append(event.data)

@@ -1,8 +1,10 @@
 """Running work as streams: many results in order, or one with news on the way."""
 
 import asyncio
+import itertools
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine, Iterable
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine, Iterable, Sequence
+from contextlib import aclosing
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -78,3 +80,21 @@ async def in_order(
         for unfinished in (feeder, *tasks):
             unfinished.cancel()
         await asyncio.gather(feeder, *tasks, return_exceptions=True)
+
+
+async def gathered(
+    work: Callable[[T], Coroutine[Any, Any, R]],
+    items: Sequence[T],
+    width: int,
+    show: Callable[[int, int], None],
+) -> list[R]:
+    """`show` is told how many are done, and of how many."""
+    done = itertools.count(1)
+
+    async def counted(item: T) -> R:
+        result = await work(item)
+        show(next(done), len(items))
+        return result
+
+    async with aclosing(in_order(counted, items, width)) as results:
+        return [result async for result in results]

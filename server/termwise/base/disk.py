@@ -1,10 +1,17 @@
-"""Folders that exist whole or not at all."""
+"""The store's folder, and folders that exist whole or not at all."""
 
+import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+import platformdirs
 from filelock import FileLock
+
+
+def default_home() -> Path:
+    chosen = os.environ.get("TERMWISE_HOME")
+    return Path(chosen or platformdirs.user_data_path("termwise", appauthor=False)).expanduser()
 
 
 def built(folder: Path, build: Callable[[Path], None]) -> Path:

@@ -1,5 +1,7 @@
 """The errors that users see. Each message is one line that names the cause."""
 
+import logging
+
 
 class TermwiseError(Exception):
     """Base of every error that Termwise raises on purpose."""
@@ -37,3 +39,13 @@ def first_line(error: BaseException) -> str:
     """A library's error, cut to fit a one-line message."""
     lines = str(error).strip().splitlines()
     return lines[0] if lines else type(error).__name__
+
+
+def told(error: BaseException) -> str:
+    """What a caller may be told. A foreign error's message may quote the text."""
+    if isinstance(error, TermwiseError):
+        return str(error)[:1000]
+    if isinstance(error, OSError) and error.strerror:
+        return f"the server's disk failed: {error.strerror.lower()}"
+    logging.getLogger("termwise").error("a call failed with %s", type(error).__name__)
+    return f"internal error: {type(error).__name__}"

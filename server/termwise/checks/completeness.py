@@ -6,17 +6,13 @@ from collections.abc import Iterator
 import regex
 from rapidfuzz import fuzz
 
-from termwise.checks.finding import Finding, FindingId
+from termwise.checks.finding import Check, Severity
+from termwise.checks.subject import Subject
 from termwise.text.languages import Pair, primary
+from termwise.text.rules import rules
 from termwise.text.sentences import sentence_starts
 from termwise.text.words import folded_words, words
 
-# Roughly how many characters a language takes for one of English.
-_WORDINESS = {
-    **dict.fromkeys(("de", "es", "fr", "it", "el", "tl", "ga"), 1.17),
-    **dict.fromkeys(("ca", "pt", "nl", "ro", "id", "ms", "ru", "pl", "hu", "fi", "bg"), 1.1),
-    **{"zh": 0.33, "yue": 0.33, "ja": 0.45, "ko": 0.5, "am": 0.67, "he": 0.8, "ar": 0.9},
-}
 _CHATTER = regex.compile(
     r"^\W*(sure|certainly|of course|okay)[,!]"
     r"|\bhere(?: is|'s| are) (?:the|a|your) (?:\w+ )?translat"
@@ -27,8 +23,7 @@ _CHATTER = regex.compile(
 
 
 def expected_length(source: str, pair: Pair) -> float:
-    source_rate, target_rate = (_WORDINESS.get(primary(language), 1.0) for language in pair)
-    return len(source.strip()) * target_rate / source_rate
+    return len(source.strip()) * rules(pair.target).wordiness / rules(pair.source).wordiness
 
 
 def _most_repeated(text: str, size: int) -> int:
@@ -43,34 +38,55 @@ def _stutters(text: str) -> bool:
     return bool(regex.search(r"\b((?:\w+ ){3,12})\1|\b(\p{L}+ )\2\2|(\p{L}{2,12})\3{3}", spaced))
 
 
-def _is_untranslated(source: str, target: str, pair: Pair) -> bool:
+def _ratio(subject: Subject) -> float:
+    source, target = subject.prose
+    return len(target.strip()) / max(expected_length(source, subject.languages), 1)
+
+
+@Check("untranslated", Severity.ERROR, "The target is the source")
+def untranslated(subject: Subject) -> Iterator[str]:
     """Names and single words are often the same in both languages; prose is not."""
-    plain_words = [
-        word for word in words(source) if word.text.isalpha() and not word.text.istitle()
-    ]
-    if primary(pair.source) == primary(pair.target) or len(words(source)) < 3:
-        return False
-    threshold = 90 if len(plain_words) > 3 else 99
-    return len(plain_words) >= 2 and fuzz.ratio(source.lower(), target.lower()) >= threshold
+    (source, target), pair = subject.prose, subject.languages
+    plain = sum(word.text.isalpha() and not word.text.istitle() for word in words(source))
+    is_prose = primary(pair.source) != primary(pair.target) and len(words(source)) > 2 and plain > 1
+    if is_prose and fuzz.ratio(source.lower(), target.lower()) >= (90 if plain > 3 else 99):
+        yield "the source was left untranslated"
 
 
-def check(source: str, target: str, pair: Pair) -> Iterator[Finding]:
-    expected = expected_length(source, pair)
-    ratio = len(target.strip()) / max(expected, 1)
-    is_short = len(source.strip()) < 25
-    if _is_untranslated(source, target, pair):
-        yield Finding(FindingId.UNTRANSLATED, "the source was left untranslated")
-    if ratio < (0.3 if is_short else 0.5 if len(source) < 60 else 0.62):
-        yield Finding(FindingId.OMISSION, "the translation is much shorter than the source")
+@Check(
+    "omission", Severity.WARNING, "The target is far too short, or is short and has fewer sentences"
+)
+def omission(subject: Subject) -> Iterator[str]:
+    (source, target), pair, ratio = subject.prose, subject.languages, _ratio(subject)
+    if ratio < (0.3 if len(source.strip()) < 25 else 0.5 if len(source) < 60 else 0.62):
+        yield "the translation is much shorter than the source"
     elif ratio < 0.95 and _sentences(target, pair.target) < _sentences(source, pair.source):
-        yield Finding(FindingId.OMISSION, "a sentence of the source seems to be missing")
-    repeats = _most_repeated(target, 4) > max(2, 2 * _most_repeated(source, 2)) and ratio > 1.3
-    if repeats or (_stutters(target) and not _stutters(source)):
-        yield Finding(FindingId.REPETITION, "the translation repeats itself")
-    elif _CHATTER.search(target) and not _CHATTER.search(source) and ratio > 1.3:
-        yield Finding(FindingId.CHATTER, "the model added words of its own")
-    elif len(target.strip()) > 1.9 * expected + 25:
-        yield Finding(FindingId.CHATTER, "the translation is much longer than the source")
+        yield "a sentence of the source seems to be missing"
+
+
+def _repeats(subject: Subject) -> bool:
+    source, target = subject.prose
+    is_looping = _ratio(subject) > 1.3 and _most_repeated(target, 4) > max(
+        2, 2 * _most_repeated(source, 2)
+    )
+    return is_looping or (_stutters(target) and not _stutters(source))
+
+
+@Check("repetition", Severity.WARNING, "The target repeats itself")
+def repetition(subject: Subject) -> Iterator[str]:
+    if _repeats(subject):
+        yield "the translation repeats itself"
+
+
+@Check("chatter", Severity.WARNING, "The model added remarks, or the target is far too long")
+def chatter(subject: Subject) -> Iterator[str]:
+    source, target = subject.prose
+    if _ratio(subject) <= 1.3 or _repeats(subject):
+        return
+    if _CHATTER.search(target) and not _CHATTER.search(source):
+        yield "the model added words of its own"
+    elif len(target.strip()) > 1.9 * expected_length(source, subject.languages) + 25:
+        yield "the translation is much longer than the source"
 
 
 def _sentences(text: str, language: str) -> int:

@@ -1,26 +1,19 @@
-"""What a check reports."""
+"""What a check reports, and the register of all checks."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from termwise.checks.subject import Subject
+
+Find = Callable[["Subject"], Iterable[str]]
 
 
-class FindingId(StrEnum):
-    """Stable: programs rely on these values."""
-
-    NO_TRANSLATION = "no-translation"
-    TERM_MISSING = "term-missing"
-    TERM_FORBIDDEN = "term-forbidden"
-    KEEP_CHANGED = "keep-changed"
-    TAGS = "tags"
-    NUMBERS = "numbers"
-    PLACEHOLDERS = "placeholders"
-    URLS = "urls"
-    UNTRANSLATED = "untranslated"
-    OMISSION = "omission"
-    REPETITION = "repetition"
-    CHATTER = "chatter"
-    TOO_LONG = "too-long"
-    TERM_INCONSISTENT = "term-inconsistent"
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
 
 
 @dataclass(frozen=True)
@@ -29,5 +22,44 @@ class Finding:
     message: str
 
 
-def quoted(texts: list[str]) -> str:
-    return " or ".join(f'"{text}"' for text in texts)
+CHECKS: dict[str, "Check"] = {}
+
+
+@dataclass(eq=False)
+class Check:
+    """Decorates a function that gives a message for each fault in a segment.
+
+    One that needs more than a segment has no function, and its caller makes the findings.
+    """
+
+    id: str
+    """Stable: programs rely on it."""
+    severity: Severity
+    description: str
+    find: Find | None = None
+
+    def __post_init__(self) -> None:
+        CHECKS[self.id] = self
+
+    def __call__(self, find: Find) -> "Check":
+        self.find = find
+        return self
+
+    def finding(self, message: str) -> Finding:
+        return Finding(self.id, message)
+
+    def run(self, subject: "Subject") -> Iterator[Finding]:
+        return map(self.finding, self.find(subject) if self.find else ())
+
+
+NO_TRANSLATION = Check(
+    "no-translation", Severity.ERROR, "The model's answer was empty or cut off. The target is empty"
+)
+TOO_LONG = Check(
+    "too-long", Severity.ERROR, "In a document: the target is past the unit's length limit"
+)
+TERM_INCONSISTENT = Check(
+    "term-inconsistent",
+    Severity.WARNING,
+    "In a document: the term has another allowed translation elsewhere",
+)

@@ -5,27 +5,14 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from termwise.checks.finding import Finding, FindingId
-from termwise.text.segment import Code, Segment
+from termwise.checks.finding import Check, Severity
+from termwise.checks.subject import Subject
+from termwise.text.literals import PLACEHOLDER, URL
+from termwise.text.segment import Code
 
-URL = regex.compile(
-    r"(?:\b(?:https?|ftp)://|\bwww\.)(?:[\w\-.~:/?#@!$&*+,;=%]|\([\w\-.%]*\))++(?<![.,;:!?])"
-    r"|(?:\b(?:https?|ftp)://|\bwww\.)[\w\-.~:/?#@!$&*+,;=%]*[\w/=#]"
-    r"|(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+",
-    regex.ASCII,
-)
-PLACEHOLDER = regex.compile(
-    # printf, but not the "%ige" of "5%ige Lösung"
-    r"(?<![\d%])%(?:\d+\$|\(\w+\))?[-+0#]*(?:\d+|\*)?(?:\.\d+)?(?:hh?|ll?|z)?[diuxXfFeEgGcsp@](?!\p{Ll})"
-    r"|(?<!\d)%\d\b|\{\{\s*[\w.]+\s*\}\}|\$?\{[\w.]*(?:[:!][^{}\s]*|,\s*(?:number|date|time)[^{}]*)?\}"
-)
 _ICU_CHOICE = regex.compile(r"\{\s*(\w+)\s*,\s*(plural|selectordinal|select)\s*,")
 # The brace that opens one message of an ICU choice, as in `one {file}`, is not a placeholder's.
 _ICU_BRANCH = regex.compile(r"(?<=(?:\}|plural,|select,|selectordinal,|offset:\d+)\s*)(=?\w+)\s*\{")
-
-
-def without_literals(text: str) -> str:
-    return PLACEHOLDER.sub(" ", URL.sub(" ", text))
 
 
 def _placeholders(text: str) -> list[str]:
@@ -42,21 +29,29 @@ def _placeholders(text: str) -> list[str]:
     return [*choices, *sorted(branches | inner), *unbalanced]
 
 
-def _differences(id_: FindingId, source: Iterable[str], target: Iterable[str]) -> Iterator[Finding]:
+def _differences(source: Iterable[str], target: Iterable[str]) -> Iterator[str]:
     wanted, got = Counter(source), Counter(target)
-    yield from (Finding(id_, f"{item} is missing") for item in wanted - got)
-    yield from (Finding(id_, f"{item} is not in the source") for item in got - wanted)
+    yield from (f"{item} is missing" for item in wanted - got)
+    yield from (f"{item} is not in the source" for item in got - wanted)
 
 
 def _label(code: Code) -> str:
     return code.markup.strip() or f"{code.kind.value} tag {code.id}"
 
 
-def check(source: Segment, target: Segment) -> Iterator[Finding]:
-    yield from _differences(FindingId.TAGS, map(_label, source.codes), map(_label, target.codes))
+@Check("tags", Severity.ERROR, "A tag is missing, added or badly nested")
+def tags(subject: Subject) -> Iterator[str]:
+    source, target = subject.source, subject.target
+    yield from _differences(map(_label, source.codes), map(_label, target.codes))
     if source.is_well_nested() and not target.is_well_nested():
-        yield Finding(FindingId.TAGS, "the tags are not well nested")
-    yield from _differences(FindingId.URLS, URL.findall(source.flat), URL.findall(target.flat))
-    yield from _differences(
-        FindingId.PLACEHOLDERS, _placeholders(source.flat), _placeholders(target.flat)
-    )
+        yield "the tags are not well nested"
+
+
+@Check("urls", Severity.ERROR, "A URL or an e-mail address differs")
+def urls(subject: Subject) -> Iterator[str]:
+    return _differences(URL.findall(subject.source.flat), URL.findall(subject.target.flat))
+
+
+@Check("placeholders", Severity.ERROR, "A printf, `{name}` or ICU placeholder differs")
+def placeholders(subject: Subject) -> Iterator[str]:
+    return _differences(_placeholders(subject.source.flat), _placeholders(subject.target.flat))

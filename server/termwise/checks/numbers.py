@@ -8,7 +8,8 @@ from functools import cache, lru_cache
 import regex
 from unicode_rbnf import RbnfEngine
 
-from termwise.checks.finding import Finding, FindingId
+from termwise.checks.finding import Check, Severity
+from termwise.checks.subject import Subject
 from termwise.text.languages import Pair, primary
 from termwise.text.words import NUMBER, UNSPACED, folded_words
 
@@ -64,12 +65,21 @@ def _is_spelt_out(number: str, text: str, language: str) -> bool:
     )
 
 
-def check(source: str, target: str, pair: Pair) -> Iterator[Finding]:
+@Check(
+    "numbers",
+    Severity.ERROR,
+    "A number or its minus sign is missing or added. Its spelling may differ",
+)
+def numbers(subject: Subject) -> Iterator[str]:
+    return differences(*subject.prose, subject.languages)
+
+
+def differences(source: str, target: str, pair: Pair) -> Iterator[str]:
     yield from _check_values(source, target, pair)
     for number in _signed_only_in(source, target, pair.target):
-        yield Finding(FindingId.NUMBERS, f"the number {number} has lost its minus sign")
+        yield f"the number {number} has lost its minus sign"
     for number in _signed_only_in(target, source, pair.source):
-        yield Finding(FindingId.NUMBERS, f"the number {number} has no minus sign in the source")
+        yield f"the number {number} has no minus sign in the source"
 
 
 def _signed_only_in(text: str, other: str, other_language: str) -> list[str]:
@@ -82,7 +92,7 @@ def _signed_only_in(text: str, other: str, other_language: str) -> list[str]:
     return list((negative & _numbers(other)) - _numbers(" ".join(_DASHED.findall(other))))
 
 
-def _check_values(source: str, target: str, pair: Pair) -> Iterator[Finding]:
+def _check_values(source: str, target: str, pair: Pair) -> Iterator[str]:
     wanted, got = _numbers(source), _numbers(target)
     if wanted == got:
         return
@@ -96,9 +106,9 @@ def _check_values(source: str, target: str, pair: Pair) -> Iterator[Finding]:
         missing, added = missing - either_clock, added - either_clock
     for number in missing:
         if not _is_spelt_out(number, target, pair.target):
-            yield Finding(FindingId.NUMBERS, f"the number {number} is missing")
+            yield f"the number {number} is missing"
     for number in added:
         # Chinese, Japanese and Korean number the months, and dates are often rewritten.
         is_month = len(number) <= 2 and (_UNSPACED.search(target) or (wanted and not missing))
         if not is_month and not _is_spelt_out(number, source, pair.source):
-            yield Finding(FindingId.NUMBERS, f"the number {number} is not in the source")
+            yield f"the number {number} is not in the source"

@@ -1,113 +1,41 @@
 """Whether a target has the terms that its source calls for."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator
 
-import regex
-
-from termwise.checks.finding import Finding, FindingId, quoted
-from termwise.terms.glossary import FoundTerm
-from termwise.terms.matcher import Match, Matcher
-from termwise.terms.termbase import Termbase
+from termwise.checks.finding import Check, Severity
+from termwise.checks.subject import Subject
+from termwise.terms.uses import TermUse, find_banned
 from termwise.text.concept import Status
-from termwise.text.segment import Span
 
 
-@dataclass(frozen=True)
-class TermUse:
-    term: FoundTerm
-    allowed: tuple[Match[str], ...]
-    forbidden: tuple[Match[str], ...]
-
-    @property
-    def shortfall(self) -> int:
-        """How many more times the source has the term than the target."""
-        places = len({match.span.start for match in self.allowed})
-        return max(len(self.term.spans) - places, 0) if self.term.is_enforced else 0
-
-    @property
-    def is_missing(self) -> bool:
-        return self.shortfall > 0
+def _shortfalls(subject: Subject, of_kept: bool) -> Iterator[tuple[TermUse, str]]:
+    for use in subject.uses:
+        if (use.term.status is Status.KEEP) is of_kept:
+            yield from [(use, " each time" if len(use.term.spans) > 1 else "")] * use.shortfall
 
 
-@lru_cache(maxsize=1024)
-def _matcher(targets: frozenset[str], language: str) -> Matcher[str]:
-    return Matcher.of(language, ((text, text) for text in sorted(targets)))
+@Check("keep-changed", Severity.ERROR, "A do-not-translate term was changed")
+def keep_changed(subject: Subject) -> Iterator[str]:
+    for use, each in _shortfalls(subject, of_kept=True):
+        yield f'"{use.term.text}" must stay as it is{each}'
 
 
-def find_uses(terms: Sequence[FoundTerm], target: str, language: str) -> list[TermUse]:
-    allowed = {text for term in terms for text in term.allowed}
-    forbidden = {text for term in terms for text in term.forbidden}
-    found = _matcher(frozenset(allowed | forbidden), language).find(target)
-    # What a dictionary merely offers does not excuse a forbidden word.
-    demanded = {text for term in terms if term.is_enforced for text in term.allowed}
-    good = [match for match in found if match.value in demanded]
-    bad = [m for m in found if m.value in forbidden - demanded and not _explained(m, good)]
-    return [
-        TermUse(
-            term,
-            _kept(term.text, target)
-            if term.status is Status.KEEP
-            else tuple(
-                match
-                for match in found
-                if match.value in term.allowed and not any(b.span.contains(match.span) for b in bad)
-            ),
-            tuple(match for match in bad if match.value in term.forbidden),
+@Check(
+    "term-missing",
+    Severity.ERROR,
+    "The target has an allowed translation less often than the source has the term",
+)
+def term_missing(subject: Subject) -> Iterator[str]:
+    for use, each in _shortfalls(subject, of_kept=False):
+        allowed = " or ".join(f'"{text}"' for text in use.term.allowed)
+        yield f'"{use.term.text}" should be {allowed}{each}'
+
+
+@Check("term-forbidden", Severity.ERROR, "The target has a forbidden term")
+def term_forbidden(subject: Subject) -> Iterator[str]:
+    for use in subject.uses:
+        yield from (
+            f'"{match.value}" is forbidden for "{use.term.text}"' for match in use.forbidden
         )
-        for term in terms
-    ]
-
-
-def term_links(uses: Sequence[TermUse], source: str, target: str) -> list[tuple[Span, Span]]:
-    """Each term's places in the target, with the nearest of its places in the source."""
-    links = []
-    for use in uses:
-        free = list(use.term.spans)
-        for there in list({m.span.start: m.span for m in use.allowed}.values())[: len(free)]:
-            drifts = [abs(here.start / len(source) - there.start / len(target)) for here in free]
-            links.append((free.pop(drifts.index(min(drifts))), there))
-    return links
-
-
-def _explained(suspect: Match[str], good: Sequence[Match[str]]) -> bool:
-    """It is part of an allowed term, or no closer a form of the forbidden word than of that."""
-    return any(
-        match.span.contains(suspect.span)
-        and (match.span != suspect.span or match.is_exact >= suspect.is_exact)
-        for match in good
-    )
-
-
-def _kept(text: str, target: str) -> tuple[Match[str], ...]:
-    edge = r"[\p{Cased}\p{N}]"
-    pattern = rf"(?<!{edge})" + r"\s+".join(map(regex.escape, text.split())) + rf"(?!{edge})"
-    return tuple(Match(Span(*m.span()), text, True) for m in regex.finditer(pattern, target))
-
-
-def find_banned(
-    termbases: Sequence[Termbase], target: str, uses: Sequence[TermUse]
-) -> list[Match[str]]:
-    """Words that a termbase forbids whatever the source says."""
-    good = [match for use in uses if use.term.is_enforced for match in use.allowed]
-    found = (match for termbase in termbases for match in termbase.banned.find(target))
-    return [match for match in found if not _explained(match, good)]
-
-
-def check(uses: Sequence[TermUse], banned: Sequence[Match[str]]) -> Iterator[Finding]:
-    for use in uses:
-        term = use.term
-        each = " each time" if len(term.spans) > 1 else ""
-        for _ in range(use.shortfall):
-            if term.status is Status.KEEP:
-                yield Finding(FindingId.KEEP_CHANGED, f'"{term.text}" must stay as it is{each}')
-            else:
-                demand = f'"{term.text}" should be {quoted(term.allowed)}{each}'
-                yield Finding(FindingId.TERM_MISSING, demand)
-        for match in use.forbidden:
-            yield Finding(
-                FindingId.TERM_FORBIDDEN, f'"{match.value}" is forbidden for "{term.text}"'
-            )
-    for match in banned:
-        yield Finding(FindingId.TERM_FORBIDDEN, f'"{match.value}" is forbidden')
+    for match in find_banned(subject.termbases, subject.target.flat, subject.uses):
+        yield f'"{match.value}" is forbidden'

@@ -23,8 +23,8 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Check anyone's translations for terms, tags, numbers and completeness. Loads no model."""
+    from termwise.api.python.translator import Translator
     from termwise.documents import output, report
-    from termwise.service.translator import Translator
 
     if report_path:
         output.check_writable(report_path, [*files, *(termbases or [])], force)

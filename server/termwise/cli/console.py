@@ -3,17 +3,15 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from termwise.base.errors import InputError, TermwiseError
 
 if TYPE_CHECKING:
     from termwise.documents.result import Row
-
-T = TypeVar("T")
 
 
 def _printable(text: str) -> str:
@@ -71,10 +69,3 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     ) as bar:
         task = bar.add_task(escape(_printable(label)), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total or None)
-
-
-def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    with progress_bar(label) as show:
-        for done, item in enumerate(items, start=1):
-            show(done, total)
-            yield item

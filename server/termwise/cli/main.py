@@ -65,7 +65,7 @@ def main() -> None:
     if sys.stderr.isatty():  # tell a waiting person about the slow steps
         logging.getLogger("termwise").addHandler(logging.StreamHandler())
         logging.getLogger("termwise").setLevel(logging.INFO)
-    status = _run()
+    status = run()
     with suppress(OSError):
         sys.stdout.flush()
     # Python would wait for a download or an import that nobody wants now. Both can be cut short.
@@ -75,7 +75,7 @@ def main() -> None:
     sys.exit(status)
 
 
-def _run() -> int:
+def run() -> int:
     try:
         return int(app(standalone_mode=False) or 0)
     except typer.TyperException as error:

@@ -26,19 +26,21 @@ def memory(
     from collections.abc import Iterable
     from itertools import islice
 
-    from termwise.service.translator import Translator
+    from termwise.api.python.translator import Translator
     from termwise.store.units import Unit
     from termwise.text import tagged
 
     with Translator() as translator:
-        opened = translator.open_memory(file, source, target)
+        service, asked = translator.service, translator.options(source, target, {"memories": file})
         found: Iterable[tuple[dict[str, float], Unit]]
         if match is None:
-            units = islice(opened.units.after(), None if as_json else _SHOWN)
-            found = (({}, unit) for _, unit in units)
+            units = islice(translator.run(service.read_units(asked)), None if as_json else _SHOWN)
+            found = (({}, unit) for unit in units)
         else:
-            best = (m for m in opened.search(match)[:_MATCHES] if m.score >= _LEAST_SCORE)
-            found = (({"score": round(m.score, 1)}, m.unit) for m in best)
+            best = translator.run(service.search_memory(asked, match, _MATCHES))
+            found = (
+                ({"score": round(m.score, 1)}, m.unit) for m in best if m.score >= _LEAST_SCORE
+            )
         rows = (
             {
                 **score,
@@ -54,8 +56,8 @@ def memory(
             return
         header = ["score"] * (match is not None) + ["source", "target", "origin"]
         print_table(header, [list(map(str, row.values())) for row in rows])
-        counts = opened.units.note("counts")
+        (info,) = translator.run(service.describe_files(asked))
         say(
-            f"{counts['units']} units, {counts['machine']} of them unconfirmed; "
-            f"{counts['skipped']} skipped for lack of one of the languages"
+            f"{info.units} units, {info.machine} of them unconfirmed; "
+            f"{info.skipped} skipped for lack of one of the languages"
         )

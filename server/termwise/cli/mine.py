@@ -7,7 +7,7 @@ import typer
 
 from termwise.base.errors import InputError
 from termwise.cli import options
-from termwise.cli.console import say
+from termwise.cli.console import progress_bar, say
 
 
 def mine(
@@ -47,10 +47,10 @@ def mine(
     force: options.Force = False,
 ) -> None:
     """Mine term pairs for review: from a memory, or from texts in the target language."""
-    from termwise.cli import mining
+    from termwise.api.python.translator import Translator
     from termwise.documents import output
+    from termwise.formats.memories import tmx_writer
     from termwise.mining.review_files import WRITERS
-    from termwise.service.translator import Translator
 
     files = [*(corpus or []), *(files or [])]  # "--corpus a b" makes b an argument
     if bool(document) != bool(corpus) or not (document or len(files) == 1):
@@ -63,19 +63,21 @@ def mine(
     for path in filter(None, (out, tmx)):
         output.check_writable(path, inputs, force)
     with Translator(model, engine) as translator:
+        service, run = translator.service, translator.run
         if document:
             known = translator.options(
-                source,
-                target,
-                {"termbases": termbases or [], "memories": memories or [], "profile": profile},
+                source, target, options.files(termbases, None, memories) | {"profile": profile}
             )
-            embed = mining.embedder(encoder, vectors)
-            languages, pairs = mining.from_corpus(translator, known, document, files, embed)
+            languages, pairs = run(
+                service.mine_corpus(known, document, files, encoder, vectors, say)
+            )
         else:
-            languages, pairs = mining.from_memory(
-                translator, files[0], source, target, aligner, min_count
-            )
+            known = translator.options(source, target, {"memories": files})
+            languages, pairs = run(service.mine_memory(known, aligner, min_count))
         output.write(out, WRITERS[out.suffix.lower()](pairs, languages))
         say(f"{out}: {len(pairs)} pairs, the surest first")
         if tmx:
-            mining.write_synthetic(translator, pairs, languages, back_translate, profile, tmx)
+            with progress_bar("translating back") as show:
+                units = run(service.synthesise(profile, pairs, languages, back_translate, show))
+            output.write(tmx, b"".join(tmx_writer.write(units, languages)))
+            say(f"{tmx}: {len(units)} synthetic pairs, marked as machine-made")

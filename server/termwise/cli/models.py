@@ -21,11 +21,10 @@ def default(context: typer.Context, as_json: options.Json = False) -> None:
 @app.command("list")
 def list_models(as_json: options.Json = False) -> None:
     """List the catalogue, and what is on this machine."""
-    from termwise.engines.models import library
+    from termwise.service.service import Service
 
     rows = []
-    for model in library.listed():
-        path = library.path_on_disk(model)
+    for model, path in Service.list_models():
         rows.append((model.name, model.role, model.licence, str(path or "")))
         if as_json:
             fields = {key: value for key, value in vars(model).items() if key not in _INTERNAL}
@@ -42,16 +41,16 @@ def pull(
     engine: options.Engine = None,
 ) -> None:
     """Download a model and convert it, so that later runs need no network."""
-    from termwise.engines import selection
+    from termwise.service.service import Service
 
-    model, path = selection.pull(name, engine)
+    model, path = Service.pull_model(name, engine)
     say(f"{model.name} is at {path}")
 
 
 @app.command()
 def remove(name: Annotated[str, typer.Argument(metavar="MODEL", help=_MODEL_HELP)]) -> None:
     """Delete what was downloaded or made for a model. Your own files stay."""
-    from termwise.engines.models import catalogue, library
+    from termwise.service.service import Service
 
-    library.remove(catalogue.find(name))
+    Service.remove_model(name)
     say(f"removed {name}")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 if TYPE_CHECKING:
-    from termwise.service.frontend import Frontend
+    from termwise.api.python.frontend import Frontend
+    from termwise.api.python.settings import Settings
 
 From = Annotated[str, Option("--from", metavar="LANG", help="Source language, such as en.")]
 To = Annotated[str, Option("--to", metavar="LANG", help="Target language, such as de or pt-BR.")]
@@ -55,6 +56,18 @@ Report = Annotated[
     Path | None, Option("--report", metavar="FILE", help="Write an HTML report of the findings.")
 ]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write cached answers.")]
+
+
+def files(
+    termbases: list[Path] | None,
+    dictionaries: list[Path] | None = None,
+    memories: list[Path] | None = None,
+) -> "Settings":
+    return {
+        "termbases": termbases or [],
+        "dictionaries": dictionaries or [],
+        "memories": memories or [],
+    }
 
 
 def frontend(server: str | None, model: str | None = None, engine: str | None = None) -> "Frontend":

@@ -35,8 +35,8 @@ def serve(
     import threading
     import webbrowser
 
+    from termwise.api.python.translator import Translator
     from termwise.api.servers import Servers
-    from termwise.service.translator import Translator
 
     async def listen() -> Servers:
         access = Access(os.environ.get("TERMWISE_TOKEN", ""), tls_cert, tls_key)
@@ -45,14 +45,11 @@ def serve(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Translator(model, engine) as translator:
         servers = translator.run(listen())
-        loading = translator.begin(translator.service.model_info())
+        loading = translator.begin(translator.service.get_model())
         translator.serve_by_default(
             source,
             target,
-            termbases=termbases or [],
-            dictionaries=dictionaries or [],
-            memories=memories or [],
-            profile=profile,
+            **options.files(termbases, dictionaries, memories) | {"profile": profile},
         )
         translator.run(servers.start())
         try:

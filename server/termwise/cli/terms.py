@@ -21,18 +21,14 @@ def terms(
     """Show what Termwise reads from a termbase."""
     from dataclasses import asdict
 
-    from termwise.formats.source import SourceFile
-    from termwise.terms.glossary import find_terms
-    from termwise.terms.termbase import Termbase
-    from termwise.text import tagged
-    from termwise.text.languages import Pair
+    from termwise import Translator
 
-    termbase = Termbase.read(SourceFile.at(file), Pair.parse(source, target))
-    pairs = [pair for pair in termbase.pairs if pair.source]
-    banned = [pair.target for pair in termbase.pairs if not pair.source]
-    if match is not None:
-        found = find_terms(tagged.parse(match).flat, [termbase])
-        pairs = [pair for term in found for pair in term.pairs]
+    with Translator() as translator:
+        asked = translator.options(source, target, options.files([file]))
+        everything = list(translator.run(translator.service.read_terms(asked, match)))
+        (info,) = translator.run(translator.service.describe_files(asked))
+    pairs = [pair for pair in everything if pair.source]
+    banned = [pair.target for pair in everything if not pair.source]
     if as_json:
         for pair in pairs:
             print_json(asdict(pair))
@@ -42,6 +38,6 @@ def terms(
         [(p.source, p.target, p.status, p.part_of_speech, p.definition[:80]) for p in pairs],
     )
     if match is None:
-        say(f"{len(pairs)} pairs; {termbase.skipped} entries skipped (no term in both languages)")
+        say(f"{len(pairs)} pairs; {info.skipped} entries skipped (no term in both languages)")
         if banned:
             say(f"forbidden in every translation: {', '.join(banned)}")

@@ -53,30 +53,15 @@ def translate(
     if (text is None) == (not files):
         raise InputError("name files, - for standard input, or --text: one of them")
     with options.frontend(server, model, engine) as frontend:
-        job = TranslateCommand(
-            frontend,
-            source,
-            target,
-            {
-                "termbases": termbases or [],
-                "dictionaries": dictionaries or [],
-                "memories": memories or [],
-                "profile": profile,
-                "formality": formality,
-                "style": style,
-                "no_cache": no_cache,
-                "no_repair": no_repair,
-            },
-            out,
-            as_json,
-            force,
-            retranslate,
-            report,
-            tmx,
+        settings = options.files(termbases, dictionaries, memories)
+        settings |= {"profile": profile, "formality": formality, "style": style}
+        settings |= {"no_cache": no_cache, "no_repair": no_repair}
+        command = TranslateCommand(
+            frontend, source, target, settings, out, as_json, force, retranslate, report, tmx
         )
         if text is not None:
-            job.translate_text(text)
+            command.translate_text(text)
         elif files == [Path("-")]:
-            job.translate_stream(sys.stdin.buffer.read())
+            command.translate_stream(sys.stdin.buffer.read())
         else:
-            raise typer.Exit(job.translate_files(files or []))
+            raise typer.Exit(command.translate_files(files or []))

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from termwise.api.python.frontend import Frontend
+from termwise.api.python.settings import Settings
+from termwise.base.disk import default_home
 from termwise.base.errors import InputError
 from termwise.cli.console import print_row, progress_bar, say
 from termwise.documents import output, report
 from termwise.documents.result import Progress, Row, TranslatedDocument, as_tmx
 from termwise.formats.registry import SUFFIXES
 from termwise.formats.source import SourceFile
-from termwise.service.frontend import Frontend, Settings
-from termwise.store.database import default_home
 from termwise.text.languages import Pair
 
 _STANDARD_OUTPUT = Path("-")

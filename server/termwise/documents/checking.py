@@ -12,6 +12,7 @@ from termwise.formats import registry
 from termwise.formats.content import ChooseLanguages, Content, Limit, Slot
 from termwise.formats.memories import memories, tmx
 from termwise.formats.source import SourceFile
+from termwise.text import tagged
 from termwise.text.segment import Segment
 from termwise.translation import pipeline
 from termwise.translation.setup import Setup
@@ -28,16 +29,19 @@ def read_bilingual(file: SourceFile, choose: ChooseLanguages, source: str, targe
         return content
     languages = choose(*tmx.completed_languages(file, source, target))
     slots = [
-        Slot(Segment.of(unit.source), lambda *_: None, f"unit {number}", Segment.of(unit.target))
+        Slot(
+            tagged.parse(unit.source), lambda *_: None, f"unit {number}", tagged.parse(unit.target)
+        )
         for number, unit in enumerate(memories.read(file, languages), start=1)
         if unit
     ]
     return Content(languages, slots, bytes, is_bilingual=True)
 
 
-def _comparable(segment: Segment) -> str:
+def _comparable(segment: Segment) -> Segment:
     """Without annotations, which belong to one side only."""
-    return _ANNOTATION.sub("", segment.markup)
+    parts = (p for p in segment.parts if isinstance(p, str) or not _ANNOTATION.fullmatch(p.markup))
+    return tagged.parse(*parts)
 
 
 def check(content: Content, setup: Setup) -> Iterator[Row]:
@@ -54,4 +58,4 @@ def check(content: Content, setup: Setup) -> Iterator[Row]:
             result = replace(
                 result, findings=result.findings + too_long(slot.limit, used[slot.limit])
             )
-        yield Row(slot.label, result)
+        yield Row(slot.label, result.as_text())

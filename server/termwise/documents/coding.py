@@ -10,7 +10,6 @@ from termwise.text.sentences import sentence_starts
 
 _OWN_TAG = regex.compile(r"(</?[gx]\d+/?>)")
 _MAY_END_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…].*\w", regex.S)
-_INNER_SPACE = regex.compile(r"(?<tag><g\d+>)(?<space> +)|(?<space> +)(?<tag></g\d+>)")
 
 
 def sentences(paragraph: Segment, language: str) -> list[Segment]:
@@ -28,49 +27,63 @@ def sentences(paragraph: Segment, language: str) -> list[Segment]:
 
 
 class Coded:
-    """A sentence with numbered tags, so that two with the same words are the same text."""
+    """A sentence with numbered codes, so that two with the same words are the same segment."""
 
     def __init__(self, sentence: Segment) -> None:
         self._sentence = sentence
         self._natives: dict[str, Part] = {}
         self._head, parts, self._tail = _peeled(sentence)
-        if all(isinstance(part, str) for part in parts):
-            self.text = "".join(map(str, parts))
-            return
         numbers: dict[object, int] = {}
         paired = sentence.pair_ids if sentence.is_well_nested() else frozenset()
 
-        def tag(native: Part) -> str:
-            is_half = isinstance(native, Code) and native.id in paired
-            key = native.id if isinstance(native, Code) and is_half else object()
-            kind = native.kind if isinstance(native, Code) and is_half else Kind.STANDALONE
-            written = tagged.short_tag(kind, numbers.setdefault(key, len(numbers) + 1))
-            self._natives[written] = native
-            return written
+        def numbered(native: Part) -> Code:
+            half = native if isinstance(native, Code) and native.id in paired else None
+            number = numbers.setdefault(half.id if half else object(), len(numbers) + 1)
+            code = tagged.short_code(half.kind if half else Kind.STANDALONE, number)
+            self._natives[code.markup] = native
+            return code
 
-        self.text = "".join(
-            _OWN_TAG.sub(lambda lookalike: tag(lookalike[0]), p) if isinstance(p, str) else tag(p)
-            for p in parts
-        )
+        shown: list[Part] = []
+        for part in parts:
+            if isinstance(part, Code):
+                shown.append(numbered(part))
+            else:  # text that looks like one of these codes must not pass for it
+                pieces = _OWN_TAG.split(part) if sentence.codes else [part]
+                shown += (numbered(piece) if n % 2 else piece for n, piece in enumerate(pieces))
+        self.segment = tagged.parse(*shown)
 
-    def restore(self, target: str) -> Segment | None:
+    def restore(self, target: Segment) -> Segment | None:
         """None if its codes would damage the file."""
-        if not self._natives:
-            return Segment.of(*self._head, target, *self._tail)
-        pieces = _OWN_TAG.split(_INNER_SPACE.sub(self._space_outside, target))
-        if Counter(pieces[1::2]) != Counter(self._natives.keys()):
+        own = Counter(code.markup for code in target.codes if _OWN_TAG.match(code.markup))
+        if self._natives and own != Counter(self._natives.keys()):
             return None
-        parts = (self._natives[piece] if n % 2 else piece for n, piece in enumerate(pieces))
+        parts = (
+            part if isinstance(part, str) else self._natives.get(part.markup, part.markup)
+            for part in self._with_spaces_outside(target)
+        )
         restored = Segment.of(*self._head, *parts, *self._tail)
         if self._sentence.is_well_nested():
             return restored if restored.is_well_nested() else None
         return restored if restored.codes == self._sentence.codes else None
 
-    def _space_outside(self, found: "regex.Match[str]") -> str:
+    def _with_spaces_outside(self, target: Segment) -> list[Part]:
         """Markdown's emphasis does not survive a space at its inner edge."""
-        if found[0] in self.text:
-            return found[0]
-        return f" {found['tag']}" if found[0].startswith("<") else f"{found['tag']} "
+        parts: list[Part] = []
+        for part in target.parts:
+            last = parts[-1] if parts else ""
+            if isinstance(part, str) and part[0] == " " and self._is_tight(last, Kind.OPEN):
+                parts[-1:] = [" ", last, part.lstrip(" ")]
+            elif isinstance(last, str) and last[-1:] == " " and self._is_tight(part, Kind.CLOSE):
+                parts[-1:] = [last.rstrip(" "), part, " "]
+            else:
+                parts.append(part)
+        return parts
+
+    def _is_tight(self, part: Part, kind: Kind) -> bool:
+        if isinstance(part, str) or part.kind is not kind or part.markup not in self._natives:
+            return False
+        spaced = f"{part.markup} " if kind is Kind.OPEN else f" {part.markup}"
+        return spaced not in self.segment.markup
 
 
 def _peeled(sentence: Segment) -> tuple[list[Part], list[Part], list[Part]]:

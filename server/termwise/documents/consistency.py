@@ -4,20 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from termwise.checks.finding import Finding, FindingId
+from termwise.checks.finding import TERM_INCONSISTENT
 from termwise.formats.content import Slot
 from termwise.text.concept import Status, TermPair
-from termwise.translation.item import Item
-from termwise.translation.result import Outcome, TermResult, Translation
+from termwise.text.segment import Segment
+from termwise.translation.item import Passage
+from termwise.translation.result import Outcome, Result, TermResult
 
-Check = Callable[[str, str], Translation]
+Check = Callable[[Segment, Segment], Result]
 Synonyms = tuple[TermPair, ...]
 
 _ALLOWED = (Status.PREFERRED, Status.ADMITTED)
 _MOST_EXISTING = 5000
 
 
-def _choices(result: Translation) -> Iterator[tuple[Synonyms, TermResult]]:
+def _choices(result: Result) -> Iterator[tuple[Synonyms, TermResult]]:
     """The terms that had a choice. Another sense of the word is no synonym."""
     for term in result.terms:
         senses = [(p.part_of_speech, p.definition) for p in term.pairs if p.target == term.target]
@@ -31,8 +32,8 @@ def _choices(result: Translation) -> Iterator[tuple[Synonyms, TermResult]]:
 
 
 def deviations(
-    results: Mapping[Item, Translation], kept: Sequence[Slot], check: Check
-) -> list[tuple[Item, Item]]:
+    results: Mapping[Passage, Result], kept: Sequence[Slot], check: Check
+) -> list[tuple[Passage, Passage]]:
     """Each item that strays, and the same with the document's choices as its own terms.
 
     What people wrote decides, then the termbase's preference, then the majority.
@@ -44,7 +45,7 @@ def deviations(
             (by_people if result.origin.kind == "memory" else by_model)[synonyms][term.target] += 1
     for slot in kept[:_MOST_EXISTING] if by_model else ():
         if slot.target:
-            for synonyms, term in _choices(check(slot.source.text, slot.target.text)):
+            for synonyms, term in _choices(check(slot.source, slot.target)):
                 by_people[synonyms][term.target] += 1
 
     def chosen(synonyms: Synonyms) -> TermPair:
@@ -62,16 +63,16 @@ def deviations(
             banned = [p for _, term in wanted for p in term.pairs if p.status is Status.FORBIDDEN]
             settled = {pair.source for pair, _ in wanted}
             others = [pair for pair in item.terms if pair.source not in settled]
-            found.append((item, replace(item, terms=(*(p for p, _ in wanted), *banned, *others))))
+            found.append((item, item._replace(terms=(*(p for p, _ in wanted), *banned, *others))))
     return found
 
 
-def better(first: Translation, second: Translation, asked: Item) -> Translation:
+def better(first: Result, second: Result, asked: Passage) -> Result:
     """The second, unless it has a fault that the first lacks; then the first, with a finding."""
-    if second.target and set(second.findings) <= set(first.findings):
+    if second.target.parts and set(second.findings) <= set(first.findings):
         return second
     strays = (
-        Finding(FindingId.TERM_INCONSISTENT, f'"{term.source}" is "{pair.target}" elsewhere')
+        TERM_INCONSISTENT.finding(f'"{term.source}" is "{pair.target}" elsewhere')
         for synonyms, term in _choices(first)
         for pair in asked.terms
         if pair in synonyms and pair.target != term.target

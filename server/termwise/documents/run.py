@@ -3,38 +3,39 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 import regex
 
-from termwise.base.concurrency import in_order
+from termwise.base.concurrency import gathered
 from termwise.base.errors import EngineError, InputError, NotFoundError
-from termwise.checks.finding import Finding, FindingId
+from termwise.checks import literals
+from termwise.checks.finding import NO_TRANSLATION, TOO_LONG, Finding
 from termwise.documents import consistency
 from termwise.documents.coding import Coded, sentences
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.formats.content import Content, Limit, Note, Slot
+from termwise.text import tagged
 from termwise.text.segment import Segment
-from termwise.translation.item import Item
+from termwise.translation.item import Passage
 from termwise.translation.pieces import join
 from termwise.translation.pipeline import SEGMENTS_AT_ONCE
-from termwise.translation.result import Origin, Translation
+from termwise.translation.result import Origin, Result
 
-Translate = Callable[[Item], Awaitable[Translation]]
+Translate = Callable[[Passage], Awaitable[Result]]
 OnProgress = Callable[[Progress], None]
 
 _LETTER = regex.compile(r"\p{L}")
 # So many in a row are the engine's fault, not the segments'.
 _MOST_FAILURES = 20
-_BAD_CODES = Finding(FindingId.NO_TRANSLATION, "the translation's tags would have damaged the file")
+_BAD_CODES = NO_TRANSLATION.finding("the translation's tags would have damaged the file")
 
 
 @dataclass(slots=True)
 class _Sentence:
     source: Segment
     coded: Coded
-    item: Item | None
+    item: Passage | None
     """None if there is nothing to translate."""
 
 
@@ -68,9 +69,12 @@ class DocumentRun:
 
         def sentence(source: Segment, slot: Slot) -> _Sentence:
             coded = Coded(source)
-            text = coded.text.replace(*slot.count) if slot.count else coded.text
+            shown = coded.segment
+            if count := slot.count:
+                shown = shown.with_texts(lambda text: text.replace(*count))
+            context = slot.context and tagged.parse(slot.context).text
             is_wanted = is_bilingual or _LETTER.search(source.text)
-            item = Item(text, tuple(slot.terms), slot.context) if is_wanted else None
+            item = Passage(shown, tuple(slot.terms), context) if is_wanted else None
             return _Sentence(source, coded, item)
 
         def split(slot: Slot) -> list[_Sentence]:
@@ -79,11 +83,11 @@ class DocumentRun:
 
         return [(slot, split(slot)) for slot in self.content.slots if self._is_open(slot)]
 
-    async def _translated(self, items: Sequence[Item], done: int = 0) -> list[Translation]:
+    async def _translated(self, items: Sequence[Passage], done: int = 0) -> list[Result]:
         total, failures = done + len(items), 0
 
-        async def attempt(item: Item) -> Translation:
-            nonlocal done, failures
+        async def attempt(item: Passage) -> Result:
+            nonlocal failures
             try:
                 result = await self.translate(item)
                 failures *= result.origin.kind != "model"
@@ -92,18 +96,18 @@ class DocumentRun:
                 is_fatal = isinstance(error, NotFoundError) or not self.survives_failures
                 if is_fatal or failures >= min(_MOST_FAILURES, total):
                     raise
-                fault = Finding(FindingId.NO_TRANSLATION, str(error))
-                result = Translation(item.text, "", (fault,), (), Origin("source"))
-            done += 1
-            self.on_progress(Progress(done, total, self.content.languages))
+                fault = NO_TRANSLATION.finding(str(error))
+                result = Result(item.source, Segment(), (fault,), (), Origin("source"))
             return result
 
-        self.on_progress(Progress(done, total, self.content.languages))
-        async with aclosing(in_order(attempt, items, SEGMENTS_AT_ONCE)) as results:
-            return [result async for result in results]
+        def show(count: int, _: int = 0) -> None:
+            self.on_progress(Progress(done + count, total, self.content.languages))
+
+        show(0)
+        return await gathered(attempt, items, SEGMENTS_AT_ONCE, show)
 
     def _fill(
-        self, plan: list[tuple[Slot, list[_Sentence]]], results: dict[Item, Translation]
+        self, plan: list[tuple[Slot, list[_Sentence]]], results: dict[Passage, Result]
     ) -> Iterator[Row]:
         used: Counter[Limit] = Counter()
         for slot in self.content.slots:
@@ -123,7 +127,7 @@ class DocumentRun:
                 notes += [Note(str(finding.id), finding.message) for finding in result.findings]
                 fallback = Segment() if self.content.is_bilingual else sentence.source
                 targets.append(fallback if target is None else target)
-                yield Row(slot.label, result)
+                yield Row(slot.label, result.as_text())
             if self.content.is_bilingual:
                 slot.fill(targets[0], notes)
             elif any(target != s.source for target, s in zip(targets, own, strict=True)):
@@ -133,21 +137,22 @@ class DocumentRun:
                 slot.fill(whole, notes)
 
 
-def _restored(
-    sentence: _Sentence, slot: Slot, result: Translation
-) -> tuple[Segment | None, Translation]:
-    if not result.target:
+def _restored(sentence: _Sentence, slot: Slot, result: Result) -> tuple[Segment | None, Result]:
+    if not result.target.parts:
         return None, result
     if slot.count:
         placeholder, number = slot.count
-        target, found = regex.subn(rf"(?<!\d){number}(?!\d)", lambda _: placeholder, result.target)
-        lost = (Finding(FindingId.PLACEHOLDERS, f"{placeholder} is missing"),) * (not found)
-        result = Translation(sentence.coded.text, target, result.findings + lost, (), result.origin)
+        shown = regex.compile(rf"(?<!\d){number}(?!\d)")
+        target = result.target.with_texts(lambda text: shown.sub(lambda _: placeholder, text))
+        lost = (literals.placeholders.finding(f"{placeholder} is missing"),) * (
+            target == result.target
+        )
+        result = Result(sentence.coded.segment, target, result.findings + lost, (), result.origin)
     if (restored := sentence.coded.restore(result.target)) is None:
-        return None, replace(result, target="", findings=(_BAD_CODES,), terms=())
+        return None, replace(result, target=Segment(), findings=(_BAD_CODES,), terms=())
     return restored, result
 
 
 def too_long(limit: Limit, length: int) -> tuple[Finding, ...]:
     message = f"the target has {length} {limit.unit}; the limit is {limit.most}"
-    return (Finding(FindingId.TOO_LONG, message),) if length > limit.most else ()
+    return (TOO_LONG.finding(message),) if length > limit.most else ()

@@ -91,6 +91,7 @@ def _false(experiment: Experiment) -> list[Task]:
     return experiment.with_hints(lambda term, _: own[other[fold(term.text)]])
 
 
+BEST_MATCH = "best-match"
 CONDITIONS: dict[str, Callable[[Experiment], list[Task]]] = {
     "no-hints": _no_hints,
     "hints": _unrepaired,

@@ -9,11 +9,11 @@ from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.significance import PairedTest
 
 from termwise.checks import literals
-from termwise.checks.finding import FindingId
+from termwise.checks.subject import Subject
 from termwise.evaluation.samples import Sample
 from termwise.evaluation.term_success import demanded_terms, has_substring, has_substring_or_lemma
 from termwise.text import tagged
-from termwise.text.languages import primary
+from termwise.text.rules import rules
 from termwise.translation.setup import Setup
 
 
@@ -39,11 +39,9 @@ def plain(text: str) -> str:
 
 class Scorer:
     def __init__(self, setup: Setup, samples: Sequence[Sample]) -> None:
-        self._samples, self._language = samples, setup.languages.target
+        self._samples, self._languages = samples, setup.languages
         self._references = [[plain(sample.reference) for sample in samples]]
-        # sacrebleu's Japanese and Korean tokenizers need MeCab.
-        tokenizers = {"zh": "zh", "yue": "zh", "ja": "char", "ko": "char", "th": "char"}
-        tokenizer = tokenizers.get(primary(self._language), "13a")
+        tokenizer = rules(self._languages.target).bleu_tokenizer
         self._bleu = BLEU(tokenize=tokenizer, force=True, references=self._references)
         self._chrf = CHRF(word_order=2, references=self._references)
         self.terms = [demanded_terms(setup, sample.item) for sample in samples]
@@ -61,7 +59,7 @@ class Scorer:
         return Scores(
             self._bleu.corpus_score(texts, None).score,
             self._chrf.corpus_score(texts, None).score,
-            percent([has_substring_or_lemma(*pair, self._language) for pair in wanted]),
+            percent([has_substring_or_lemma(*pair, self._languages.target) for pair in wanted]),
             percent([has_substring(*pair) for pair in wanted]),
             *self._tag_scores(outputs),
         )
@@ -75,7 +73,7 @@ class Scorer:
             target, reference = (
                 tagged.parse_translation(text, source) for text in (output, sample.reference)
             )
-            whole.append(all(f.id != FindingId.TAGS for f in literals.check(source, target)))
+            whole.append(not any(literals.tags.run(Subject(source, target, self._languages))))
             for id_ in source.pair_ids & reference.pair_ids:
                 expected.append(reference.enclosed()[id_].of(reference.flat))
                 got.append(target.enclosed()[id_].of(target.flat) if id_ in target.pair_ids else "")

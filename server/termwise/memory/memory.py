@@ -3,10 +3,9 @@
 import hashlib
 import logging
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
@@ -15,32 +14,29 @@ from termwise.formats.memories import memories
 from termwise.formats.source import SourceFile
 from termwise.memory import index
 from termwise.memory.index import Index
-from termwise.store.units import Unit, Units
+from termwise.store.units import Match, Unit, Units
 from termwise.text import tagged
 from termwise.text.languages import Pair
+from termwise.text.segment import Segment
 from termwise.text.words import NUMBER
 
 UNITS_FILE = "units.sqlite3"
 _CANDIDATES = 40
 
 
-class Match(NamedTuple):
-    score: float
-    """From 0 to 100: the share of the source's characters that need no edit, tags aside."""
-    unit: Unit
-
-
-def plain(text: str) -> str:
+def plain(text: str | Segment) -> str:
     """Without tags, and with single spaces."""
-    flat = tagged.parse(text).flat if "<" in text else text
+    flat = (
+        text.flat if isinstance(text, Segment) else tagged.parse(text).flat if "<" in text else text
+    )
     return " ".join(unicodedata.normalize("NFC", flat).split())
 
 
-def without_numbers(text: str) -> str:
+def without_numbers(text: str | Segment) -> str:
     return NUMBER.sub("0", plain(text))
 
 
-def _key(source: str) -> int:
+def _key(source: str | Segment) -> int:
     digest = hashlib.blake2b(without_numbers(source).encode(), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
 
@@ -51,7 +47,7 @@ class Memory:
         self.units = Units(folder / UNITS_FILE)
         self._index = words
 
-    def same_but_for_numbers(self, source: str) -> list[Unit]:
+    def same_but_for_numbers(self, source: Segment) -> list[Unit]:
         """A person's units only, the newest first."""
         wanted = without_numbers(source)
         found = self.units.with_key(_key(source))
@@ -86,6 +82,10 @@ class ConfirmedMemory(Memory):
             self._index.extend(_sources(self.units, self._indexed))
             self._indexed = last
         return super().search(source)
+
+
+def closest(memories: Iterable[Memory], source: str) -> list[Match]:
+    return sorted((m for memory in memories for m in memory.search(source)), key=lambda m: -m.score)
 
 
 def _sources(units: Units, after: int = 0) -> Iterator[tuple[int, str]]:

@@ -9,25 +9,20 @@ from termwise.alignment.codes import place_codes
 from termwise.memory.memory import Memory, plain
 from termwise.store.units import Unit
 from termwise.text import tagged
-from termwise.text.languages import primary
+from termwise.text.languages import Pair
+from termwise.text.rules import rules
 from termwise.text.segment import Code, Part, Segment
 from termwise.text.words import NUMBER
 
-# Here the words around a number change with it, well beyond one and many.
-_MANY_PLURALS = {"ar", "be", "bs", "cs", "cy", "ga", "he", "hr", "lt", "lv", "mt", "pl", "ro", "ru"}
-_MANY_PLURALS |= {"sk", "sl", "sr", "uk"}
 
-
-def exact_matches(memories: Sequence[Memory], source: Segment, language: str) -> Iterator[Segment]:
+def exact_matches(memories: Sequence[Memory], source: Segment, pair: Pair) -> Iterator[Segment]:
     """With this segment's codes, numbers and outer space. The caller must still check them."""
-    text = plain(source.markup)
-    units = [unit for memory in memories for unit in memory.same_but_for_numbers(source.markup)]
+    text, (leading, inner, trailing) = plain(source), source.stripped()
+    units = [unit for memory in memories for unit in memory.same_but_for_numbers(source)]
     for unit in sorted(units, key=lambda unit: plain(unit.source) != text):
-        changes = _changed_numbers(plain(unit.source), text, language)
-        target = _with_codes(unit, source)
+        changes = _changed_numbers(plain(unit.source), text, pair)
+        target = _with_codes(unit, inner)
         if changes is not None and (fitted := _with_numbers(target, changes)):
-            markup = source.markup
-            leading, trailing = markup.removesuffix(markup.lstrip()), markup[len(markup.rstrip()) :]
             yield Segment.of(leading, *fitted.parts, trailing)
 
 
@@ -39,15 +34,16 @@ def with_names_swapped(source: str, target: str, text: str) -> str:
     return regex.sub(r"\w+", lambda word: swaps.get(word[0], word[0]), target)
 
 
-def _changed_numbers(old: str, new: str, language: str) -> dict[str, str] | None:
+def _changed_numbers(old: str, new: str, pair: Pair) -> dict[str, str] | None:
     """None where swapping the digits alone might not do."""
     pairs = set(zip(NUMBER.findall(old), NUMBER.findall(new), strict=True))
     changes = {before: after for before, after in pairs if before != after}
-    if changes and (len(dict(pairs)) != len(pairs) or primary(language) in _MANY_PLURALS):
+    if changes and (len(dict(pairs)) != len(pairs) or rules(pair.target).has_many_plurals):
         return None
+    ordinal = rules(pair.source).ordinal or "(?!)"
     for before, after in changes.items():
         # 1st and 3rd, one and many, and March and April need other words.
-        is_counting = regex.search(rf"(?<!\d){regex.escape(before)}(st|nd|rd|th|\. \p{{L}})", old)
+        is_counting = regex.search(rf"(?<!\d){regex.escape(before)}({ordinal}|\. \p{{L}})", old)
         if is_counting or {before, after} & {"0", "1"} or _shape(before) != _shape(after):
             return None
     return changes
@@ -70,8 +66,8 @@ def _with_numbers(target: Segment, changes: dict[str, str]) -> Segment | None:
         digits = iter(regex.findall(r"\d+", new_digits[groups]))
         return regex.sub(r"\d+", lambda _: next(digits), number[0])
 
-    parts = [NUMBER.sub(swap, part) if isinstance(part, str) else part for part in target.parts]
-    return None if unseen else Segment.of(*parts)
+    swapped = target.with_texts(lambda text: NUMBER.sub(swap, text))
+    return None if unseen else swapped
 
 
 def _with_codes(unit: Unit, source: Segment) -> Segment:
@@ -81,7 +77,7 @@ def _with_codes(unit: Unit, source: Segment) -> Segment:
     if _layout(old) == _layout(source) and set(target.codes) == set(old.codes):
         natives: dict[Part, Code] = dict(zip(old.codes, source.codes, strict=True))
         return Segment.of(*(natives.get(part, part) for part in target.parts))
-    return place_codes(tagged.parse(source.markup.strip()), plain(unit.target))
+    return place_codes(source, plain(unit.target))
 
 
 def _layout(segment: Segment) -> list[tuple[object, int]]:

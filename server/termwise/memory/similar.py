@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from termwise.memory.memory import Match, Memory, plain
-from termwise.store.units import Unit
+from termwise.memory.memory import Memory, plain
+from termwise.store.units import Match, Unit
 from termwise.text.words import folded_words
 
 _MOST_UNITS = 3

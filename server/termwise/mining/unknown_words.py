@@ -1,11 +1,16 @@
 """Translations for unknown words, out of monolingual text (Huck, Hangya and Fraser, 2019)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 
 import wordfreq
 
+from termwise.base.errors import InputError
+from termwise.formats.registry import SUFFIXES
+from termwise.formats.source import SourceFile
 from termwise.memory.memory import plain
-from termwise.mining.corpus import Corpus
+from termwise.mining import embeddings
+from termwise.mining.corpus import Corpus, texts_of
 from termwise.mining.embeddings import Embed
 from termwise.mining.induction import MinedPair
 from termwise.mining.ranking import rank
@@ -63,6 +68,34 @@ def candidates(unknown: dict[str, str], corpus: Corpus, embed: Embed | None) -> 
         for word, best in sorted(ranked, key=lambda one: -one[1][0].score)
         for own, score in best
     ]
+
+
+def mine(
+    setup: Setup,
+    document: Path,
+    named: Sequence[Path],
+    encoder: str | None,
+    vectors: tuple[Path, Path] | None,
+    tell: Callable[[str], None],
+) -> list[MinedPair]:
+    embed = embeddings.aligned_vectors(*vectors) if vectors else None
+    if not vectors and encoder is None and not embeddings.has_encoder_runtime():
+        tell('note: ranking by spelling alone; install the extra "encoders" to rank by meaning too')
+    elif not vectors and encoder != "none":
+        embed = embeddings.encoder(encoder or embeddings.DEFAULT_ENCODER)
+    languages = setup.languages
+    unknown = find(texts_of(SourceFile.at(document), languages, False), setup)
+    paths = [
+        file
+        for path in named
+        for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
+        if file is path or (file.suffix.lower() in {*SUFFIXES, ".tmx"} and file.name[0] not in ".~")
+    ]
+    texts = (text for path in paths for text in texts_of(SourceFile.at(path), languages, True))
+    if not (corpus := Corpus(texts, languages.target)).counts:
+        raise InputError("the corpus has no words")
+    tell(f"{document}: {len(unknown)} rare words that no termbase or memory covers")
+    return candidates(unknown, corpus, embed)
 
 
 def to_translate_back(pairs: Sequence[MinedPair], each: int) -> Iterator[Item]:

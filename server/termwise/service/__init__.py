@@ -1,1 +1,1 @@
-"""What the front doors share: profiles, the cache, the one priority queue."""
+"""The one boundary. Doors use `service.Service` and the values in `requests`."""

@@ -9,6 +9,7 @@ from termwise.engines.base import Chunk, Engine, Request
 from termwise.engines.selection import Selection
 from termwise.service.shared_work import Ask, SharedWork
 from termwise.store.answers import Answers
+from termwise.translation.masking import blank_tags
 
 
 @dataclass
@@ -50,7 +51,7 @@ class CachedGenerator:
 
         def on_text(text: str) -> None:
             self._previews[place] = text
-            on_preview(" ".join(self._previews))
+            on_preview(" ".join(blank_tags(" ".join(self._previews)).split()))
 
         return on_text
 

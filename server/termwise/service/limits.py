@@ -1,10 +1,12 @@
 """What a request may hold."""
 
+from collections.abc import Iterable
+
 from termwise.base.errors import InputError
 from termwise.engines.base import Priority
-from termwise.text.concept import Status
+from termwise.text.concept import Status, TermPair
 from termwise.translation.brief import Formality
-from termwise.translation.item import Item
+from termwise.translation.item import Item, Passage
 
 LONGEST_SEGMENT = 20_000
 LONGEST_STYLE = 1_000
@@ -19,9 +21,14 @@ def check_length(what: str, text: str, limit: int) -> None:
         raise InputError(f"{what} has {len(text):,} characters; the limit is {limit:,}")
 
 
-def check_item(item: Item) -> None:
-    check_length("the segment", item.text, LONGEST_SEGMENT)
-    for term in item.terms:
+def checked(item: Item) -> Passage:
+    check_segment(item.text, item.terms)
+    return item.parsed()
+
+
+def check_segment(text: str, terms: Iterable[TermPair] = ()) -> None:
+    check_length("the segment", text, LONGEST_SEGMENT)
+    for term in terms:
         check_length("a term", max(term.source, term.target, key=len), LONGEST_TERM)
         lacks_source = not term.source.strip() and term.status != Status.FORBIDDEN
         if lacks_source or (not term.target.strip() and term.status != Status.KEEP):

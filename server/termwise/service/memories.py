@@ -29,18 +29,24 @@ class Memories:
         self._mining: WeakKeyDictionary[Memory, dict[str, asyncio.Task[Hints | None]]]
         self._mining = WeakKeyDictionary()
         self._one_at_a_time = asyncio.Lock()
+        self.mined_count = 0
 
     def confirmed(self, profile: str, languages: Pair) -> ConfirmedMemory:
         """The profile's own segments in exactly these languages."""
         return self._open(self._store.confirmed_folder(profile) / "_".join(languages))
 
+    def confirmed_pairs(self, profile: str) -> frozenset[Pair]:
+        folders = self._store.confirmed_folder(profile).glob("*_*") if profile else ()
+        return frozenset(Pair(*folder.name.split("_")) for folder in folders)
+
     def all_confirmed(self, profile: str, languages: Pair) -> list[Memory]:
         """Those that exist for these languages, the exact regions first."""
-        folders = self._store.confirmed_folder(profile).glob("*_*")
-        offered = {Pair(*folder.name.split("_")): folder for folder in folders}
-        fitting = [own for own in offered if match_pair(languages, own) == own]
+        fitting = [
+            own for own in self.confirmed_pairs(profile) if match_pair(languages, own) == own
+        ]
         return [
-            self._open(offered[own]) for own in sorted(fitting, key=lambda p: (p != languages, p))
+            self.confirmed(profile, own)
+            for own in sorted(fitting, key=lambda p: (p != languages, p))
         ]
 
     def _open(self, folder: Path) -> ConfirmedMemory:
@@ -77,15 +83,18 @@ class Memories:
             pairs = found.hints(languages)
             return Hints(pairs, found.frequent_words, found.demonstrations(pairs, languages.target))
 
-        if hints := await asyncio.to_thread(load):
-            return hints
         try:
+            if hints := await asyncio.to_thread(load):
+                return hints
             async with self._one_at_a_time:
                 logging.getLogger("termwise").info("mining a memory for hints, this once")
                 await mined.mine(memory, languages, aligner)
+            return await asyncio.to_thread(load)
         except EngineError:  # translation can do without
             logging.getLogger("termwise").warning("mining failed; `termwise mine` tells why")
-        return await asyncio.to_thread(load)
+            return None
+        finally:
+            self.mined_count += 1
 
     async def close(self) -> None:
         tasks = [task for own in self._mining.values() for task in own.values()]

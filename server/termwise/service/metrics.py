@@ -10,7 +10,7 @@ from prometheus_client import (
 )
 
 from termwise.engines.base import Priority
-from termwise.translation.result import Outcome, Translation
+from termwise.translation.result import Outcome, Result
 
 _SECONDS = (0.005, 0.02, 0.05, 0.2, 0.5, 1, 2, 5, 10, 30, 120)
 
@@ -29,7 +29,7 @@ class Metrics:
             "termwise_latency_seconds", "A segment", ["priority"], buckets=_SECONDS, registry=own
         )
 
-    def record(self, result: Translation, priority: Priority, seconds: float) -> None:
+    def record(self, result: Result, priority: Priority, seconds: float) -> None:
         self._latency.labels(priority.name.lower()).observe(seconds)
         self._segments.labels(result.origin.kind).inc()
         self._repairs.inc(sum(term.outcome is Outcome.REPAIRED for term in result.terms))

@@ -1,10 +1,13 @@
-"""What a caller asks. proto/termwise/v1/termwise.proto describes each field."""
+"""What a caller asks and is told. proto/termwise/v1/termwise.proto describes each field."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from termwise.checks.finding import Finding
 from termwise.engines.base import Priority
+from termwise.formats.source import SourceFile
 from termwise.store.profile import Files
-from termwise.terms.termbase import Termbase
+from termwise.text.concept import TermPair
 
 
 @dataclass(frozen=True)
@@ -19,8 +22,8 @@ class Options:
     no_repair: bool = False
     priority: Priority = Priority.DOCUMENT
     frequent_words: tuple[str, ...] = ()
-    glossaries: tuple[Termbase, ...] = ()
-    """Before every other termbase. Not on the wire: an HTTP dialect brings them."""
+    glossary: str = ""
+    """The id of a stored glossary, which goes before every termbase. Not on the wire."""
     is_bare: bool = False
     """Without the profile's files and without repair, for comparison. Not on the wire."""
 
@@ -32,3 +35,74 @@ class ModelInfo:
     prompt: str
     languages: tuple[str, ...]
     notice: str
+
+
+class ModelState(NamedTuple):
+    state: str
+    """downloading, loading, ready or failed."""
+    failure: str
+    model: str
+    notice: str
+    engine: str
+    downloaded: int
+
+
+@dataclass(frozen=True)
+class FileInfo:
+    role: str
+    sha256: str
+    name: str
+    error: str = ""
+    skipped: int = 0
+    pairs: int = 0
+    languages: tuple[str, ...] = ()
+    units: int = 0
+    machine: int = 0
+
+
+class ListedTerm(NamedTuple):
+    pair: TermPair
+    file: str
+
+
+class Candidate(NamedTuple):
+    source: str
+    target: str
+    evidence: str
+    examples: tuple[str, ...]
+
+
+class Candidates(NamedTuple):
+    pairs: list[Candidate]
+    is_mining: bool
+
+
+@dataclass(frozen=True)
+class Job:
+    id: str
+    name: str
+    profile: str
+    state: str = "running"
+    done: int = 0
+    total: int = 0
+    seconds_left: float = 0
+    error: str = ""
+    output: str = ""
+    segments: int = 0
+    flawed: int = 0
+    kept: int = 0
+
+
+class TranslatedText(NamedTuple):
+    text: str
+    source_language: str
+    confidence: float
+    findings: list[Finding]
+
+
+class Sampling(NamedTuple):
+    file: SourceFile
+    sha256: str
+    rows: slice
+    size: int
+    seed: int

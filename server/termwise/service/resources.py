@@ -23,16 +23,12 @@ _MOST_LOADED = 256
 class Resources:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._local: dict[str, SourceFile] = {}
+        self.local: dict[str, SourceFile] = {}
         self._loaded: OrderedDict[tuple[str, str, str, Pair], asyncio.Future[Any]] = OrderedDict()
 
-    def add_local(self, file: File, source: SourceFile) -> None:
-        """A file that is read where it lies. Only callers in this process can name one."""
-        self._local[file.sha256] = source
-
     def source(self, file: File) -> SourceFile:
-        if file.sha256 in self._local and not self._store.has_file(file.sha256):
-            return self._local[file.sha256]
+        if file.sha256 in self.local and not self._store.has_file(file.sha256):
+            return self.local[file.sha256]
         return SourceFile(*self._store.locate(file))
 
     def _folder(self, file: File, *names: str) -> Path:
@@ -63,7 +59,7 @@ class Resources:
         return memory
 
     def forget_deleted(self) -> None:
-        loaded = {sha256 for sha256, *_ in self._loaded} - self._local.keys()
+        loaded = {sha256 for sha256, *_ in self._loaded} - self.local.keys()
         self._forget({sha256 for sha256 in loaded if not self._store.has_file(sha256)})
 
     def _forget(self, hashes: set[str]) -> None:

@@ -1,31 +1,20 @@
-"""A profile's terms as a person works with them: search, correct, review, export."""
+"""A profile's terms in force: its files, and the corrections over them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from itertools import islice
 
 from termwise.base.errors import InputError
-from termwise.formats.terms import tbx_writer
 from termwise.memory.memory import Memory
 from termwise.mining import mined
 from termwise.service import limits
-from termwise.service.requests import Options
-from termwise.service.service import Service
+from termwise.service.requests import Candidate, ListedTerm
 from termwise.store.own_terms import OwnTerms
 from termwise.terms.glossary import pair_key
 from termwise.terms.termbase import Termbase
 from termwise.text.concept import Status, TermPair
 from termwise.text.languages import Pair
 from termwise.text.words import fold
-from termwise.translation.item import Item
-
-
-@dataclass(frozen=True)
-class Candidate:
-    source: str
-    target: str
-    evidence: str
-    examples: tuple[str, ...]
 
 
 @dataclass
@@ -36,41 +25,18 @@ class Terminology:
     profile: str
     languages: Pair
     files: Sequence[tuple[str, Termbase]]
-    memories: list[Memory]
-    is_mining: bool
-
-    @staticmethod
-    async def of(service: Service, asked: Options) -> "Terminology":
-        options, pair = service.jobs.resolved(asked), service.languages(asked)
-        resources = service.jobs.resources
-        files = [(f.name, await resources.termbase(f, pair)) for f in options.files.termbases]
-        memories = [await resources.memory(file, pair) for file in options.files.memories]
-        is_mining = service.jobs.memories.is_mining(memories, pair)
-        return Terminology(
-            service.store.own_terms, options.profile, pair, files, memories, is_mining
-        )
 
     def _own(self) -> tuple[Termbase, frozenset[TermPair]]:
         terms, discarded = self.store.read(self.profile, self.languages)
         return Termbase(self.languages, terms), discarded
 
-    def _in_force(self, text: str, limit: int | None) -> Iterator[tuple[TermPair, str]]:
+    def in_force(self, text: str, limit: int | None) -> Iterator[ListedTerm]:
         own, discarded = self._own()
         settled = {pair_key(pair) for pair in (*own.pairs, *discarded)}
-        yield from ((pair, "") for pair in own.search(text, len(own.pairs)))
+        yield from (ListedTerm(pair, "") for pair in own.search(text, len(own.pairs)))
         for name, termbase in self.files:
             pairs = termbase.pairs if limit is None else termbase.search(text, limit + len(settled))
-            yield from ((pair, name) for pair in pairs if pair_key(pair) not in settled)
-
-    def search(self, text: str, limit: int) -> list[tuple[TermPair, str]]:
-        """Each pair with the name of its file."""
-        return list(islice(self._in_force(text, limit), limit))
-
-    def as_tbx(self) -> bytes:
-        pairs = (pair for pair, _ in self._in_force("", None))
-        concepts = groupby(pairs, lambda pair: (pair.source, pair.part_of_speech, pair.definition))
-        entries = (tbx_writer.Entry(list(alike)) for _, alike in concepts)
-        return tbx_writer.write(entries, self.languages, "Exported from a Termwise profile.")
+            yield from (ListedTerm(pair, name) for pair in pairs if pair_key(pair) not in settled)
 
     def _known(self, source: str) -> list[TermPair]:
         """What the deciding termbase has for exactly this source term."""
@@ -85,7 +51,7 @@ class Terminology:
         """A term's other translations come along, since its own terms now hide the file's."""
         if not self.profile:
             raise InputError("terms belong to a profile; choose one")
-        limits.check_item(Item("", added))
+        limits.check_segment("", added)
         added = Termbase.of(added, self.languages).pairs
         changed = {pair_key(pair) for pair in (*added, *removed)}
         others = [p for new in added for p in self._known(new.source) if pair_key(p) not in changed]
@@ -98,7 +64,7 @@ class Terminology:
         ]
         self.store.change(self.profile, self.languages, [*reversed(others), *added], removed)
 
-    def to_review(self, limit: int) -> list[Candidate]:
+    def to_review(self, memories: Sequence[Memory], limit: int) -> list[Candidate]:
         """Mined pairs on which neither the translator nor a termbase has decided."""
         own, discarded = self._own()
         settled = {pair_key(pair) for pair in (*own.pairs, *discarded)}
@@ -111,14 +77,15 @@ class Terminology:
             found = (t.pairs[m.value] for t in termbases for m in t.sources.find(candidate.source))
             return all(pair_key(pair) != key or pair.status is Status.HINT for pair in found)
 
-        return list(islice(filter(is_open, self._candidates()), limit))
+        return list(islice(filter(is_open, self._candidates(memories)), limit))
 
-    def _candidates(self) -> Iterator[Candidate]:
+    def _candidates(self, memories: Sequence[Memory]) -> Iterator[Candidate]:
         for _, termbase in self.files:
-            for pair in termbase.described_hints():
-                evidence, _, example = pair.definition.partition(": ")
-                yield Candidate(pair.source, pair.target, evidence, ("", example))
-        for memory in self.memories:
+            for pair in termbase.guesses():
+                yield Candidate(
+                    pair.source, pair.target, f"score {pair.score:.2f}", ("", pair.definition)
+                )
+        for memory in memories:
             for one in found.pairs if (found := mined.stored(memory)) else ():
                 if one.count > 1:
                     evidence = f"score {one.score:.2f}, in {one.count:,} units"

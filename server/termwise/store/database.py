@@ -1,6 +1,5 @@
 """SQLite files with a format version, readable by their owner alone."""
 
-import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -8,14 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
 from termwise.base.errors import EngineError
-
-
-def default_home() -> Path:
-    chosen = os.environ.get("TERMWISE_HOME")
-    return Path(chosen or platformdirs.user_data_path("termwise", appauthor=False)).expanduser()
 
 
 class Database:

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
@@ -86,7 +87,7 @@ class Store:
     def __init__(self, home: Path) -> None:
         self._database = Database(home / "store.sqlite3", _MIGRATIONS)
         self.own_terms = OwnTerms(self._database)
-        self.glossaries = Glossaries(self._database)
+        self.glossaries = partial(Glossaries, self._database)
         self.tokens = Tokens(self._database)
         self.pinned: set[str] = set()
         """Files that this process needs, though no profile may name them."""
@@ -126,9 +127,9 @@ class Store:
     def new_file(self, name: str) -> Iterator[NewFile]:
         """Nothing is kept unless the file is committed."""
 
-        def keep(partial: Path, file: File) -> None:
+        def keep(written: Path, file: File) -> None:
             with self._database.transaction() as connection:
-                partial.replace(self._folder / file.sha256)
+                written.replace(self._folder / file.sha256)
                 connection.execute(
                     "INSERT INTO files VALUES (?1, ?2, ?3) "
                     "ON CONFLICT DO UPDATE SET name = ?2, used = ?3",

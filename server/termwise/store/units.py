@@ -32,6 +32,12 @@ class Unit(NamedTuple):
     """Machine output or a draft, which no person has confirmed."""
 
 
+class Match(NamedTuple):
+    score: float
+    """From 0 to 100: the share of the source's characters that need no edit, tags aside."""
+    unit: Unit
+
+
 class Units:
     def __init__(self, path: Path) -> None:
         self._database = Database(path, _MIGRATIONS)

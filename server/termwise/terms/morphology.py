@@ -11,35 +11,10 @@ from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from termwise.text.languages import english_name, primary
+from termwise.text.rules import rules
 from termwise.text.segment import Span
 from termwise.text.words import Token, fold
 
-_LEMMATIZER_CODES = {"hr": "hbs", "sr": "hbs", "bs": "hbs"}
-_STEMMER_NAMES = {"nb": "norwegian", "nn": "norwegian", "hr": "serbian", "bs": "serbian"}
-# Languages that write compounds as one word, and the letters that may link the parts.
-_LINKS = {
-    "de": ("s", "es", "n", "en", "e"),
-    "nl": ("s", "e", "en"),
-    **dict.fromkeys(("da", "nb", "nn", "sv", "is", "lb"), ("s", "e")),
-    **dict.fromkeys(("fi", "et", "hu"), ()),
-}
-# Affixes that the dictionaries also list as words: "Vorteil" is no kind of "Teil".
-_AFFIXES = frozenset(
-    "auf aus bei ein ent erz gegen her hin miss mit nach über unter ver vor weg wider zer "  # noqa: SIM905
-    "bar chen ern haft heit ion isch keit lein lich ling nis sam schaft ten ter tum ung "
-    "aan ont over uit voor ing for för til und".split()
-)
-_SEPARABLE_PREFIXES = {
-    "de": "ab an auf aus bei bereit durch ein fest fort frei her herunter hin hinzu hoch mit nach "
-    "um vor weg weiter zu zurück zusammen",
-    "nl": "aan af bij door in mee na om op over terug toe uit vast voor weg",
-}
-# The dictionaries take many verb forms for nouns or adjectives. As (infinitive, other endings).
-_CONJUGATIONS = {
-    **dict.fromkeys(("es", "pt"), ("[aei]r", "[ai]d[oa]s?|[ae][nms]?|[aei]r(se|l[oae]s?)")),
-    "fr": ("er", "ée?s?|es?"),
-    "it": ("[aei]re", "[aiu]t[oaie]|[ai]"),
-}
 _SHORTEST_PART = 3
 _LONGEST_COMPOUND = 48
 
@@ -53,17 +28,18 @@ class Word(NamedTuple):
 
 class Morphology:
     def __init__(self, tag: str) -> None:
-        self.language = primary(tag)
-        code = _LEMMATIZER_CODES.get(self.language, self.language)
+        self.language, self._rules = primary(tag), rules(tag)
+        code = self._rules.lemmatizer or self.language
         self._code = code if code in SUPPORTED_LANGUAGES else None
         self._lemmatizer = Lemmatizer(cache_max_size=0)
         self._dictionary: Mapping[str, str] = (
             DEFAULT_DICTIONARY_FACTORY.get_dictionary(code) if self._code else {}
         )
-        stemmer = _STEMMER_NAMES.get(self.language) or english_name(self.language).lower()
+        stemmer = self._rules.stemmer or english_name(self.language).lower()
         # Without its cache, a stemmer is a pure function.
         self._stemmer = Stemmer.Stemmer(stemmer, 0) if stemmer in Stemmer.algorithms() else None
-        self.separable_prefixes = _SEPARABLE_PREFIXES.get(self.language, "").split()
+        self.separable_prefixes = self._rules.separable_prefixes.split()
+        self._affixes = frozenset(self._rules.affixes.split())
         self.analyse = lru_cache(maxsize=1 << 17)(self._analyse)
         self.compound_parts = lru_cache(maxsize=1 << 15)(self._compound_parts)
 
@@ -73,7 +49,7 @@ class Morphology:
     def _analyse(self, text: str) -> Word:
         folded = lemma = fold(text) or text
         if self._code and folded.isalpha():
-            noun = self.language == "de" and text[0].isupper()
+            noun = self._rules.capitalizes_nouns and text[0].isupper()
             lemma = fold(
                 self._lemmatizer.lemmatize(folded.capitalize() if noun else folded, self._code)
             )
@@ -89,20 +65,20 @@ class Morphology:
         extends = word.folded.startswith(base.folded)
         if word.lemma == base.lemma:
             # A term that is itself inflected has its own meaning: "good" is no form of "goods".
-            if self.language == "en":
-                return extends or (in_phrase and not base.folded.endswith(("ing", "ed")))
+            if participles := tuple(self._rules.participles.split()):
+                return extends or (in_phrase and not base.folded.endswith(participles))
             return extends or in_phrase or word.stem == base.stem
         if word.stem != base.stem or len(base.folded) < 3:
             return False
         if not word.known or self.is_conjugated(word, base):
             return True
-        if in_phrase and self.language != "en" and word.lemma != word.folded:
+        if in_phrase and not self._rules.participles and word.lemma != word.folded:
             return True
         # The dictionary gives one lemma a form, so it misses the noun in Spanish "cuentas".
         return extends and word.lemma != word.folded and len(word.folded) - len(base.folded) <= 2
 
     def is_conjugated(self, word: Word, base: Word) -> bool:
-        infinitive, endings = _CONJUGATIONS.get(self.language, (None, None))
+        infinitive, endings = self._rules.conjugation or (None, None)
         pattern = rf"(\w+){infinitive} \1(?:{endings})"
         return bool(infinitive and regex.fullmatch(pattern, f"{base.folded} {word.folded}"))
 
@@ -110,7 +86,7 @@ class Morphology:
         """The verb "anlegen" in "Legen Sie ein Konto an", where a prefix closes the clause."""
         for index, prefix in enumerate(found if self.separable_prefixes else ()):
             following = found[index + 1].text if index + 1 < len(found) else "."
-            closes_clause = not following.isalnum() or following in ("und", "oder", "en", "of")
+            closes_clause = not following.isalnum() or following in self._rules.conjunctions.split()
             if prefix.text in self.separable_prefixes and closes_clause:
                 for verb in found[max(index - 30, 0) : index]:
                     if (infinitive := self.analyse(verb.text.lower()).lemma).endswith("n"):
@@ -119,10 +95,9 @@ class Morphology:
     def _compound_parts(self, text: str) -> tuple[Span, ...]:
         """Every stretch of a word that has whole words, or nothing, before and after it."""
         word = text.lower()
-        size = len(word)
-        if self.language not in _LINKS or size != len(text) or not 6 <= size <= _LONGEST_COMPOUND:
+        size, links = len(word), self._rules.compound_links
+        if not links or size != len(text) or not 6 <= size <= _LONGEST_COMPOUND:
             return ()
-        links = ("", *_LINKS[self.language])
         starts, ends = {0}, {size}
         for cut in range(_SHORTEST_PART, size):
             if any(self._is_part(word[start:cut]) for start in starts):
@@ -138,7 +113,7 @@ class Morphology:
         )
 
     def _is_part(self, piece: str) -> bool:
-        if len(piece) < _SHORTEST_PART or piece in _AFFIXES:
+        if len(piece) < _SHORTEST_PART or piece in self._affixes:
             return False
         # Verbs and nouns in -e join by their stem: Prüf|bericht, Schul|buch.
         endings = ("", "e", "en") if len(piece) > _SHORTEST_PART else ("",)

@@ -7,28 +7,18 @@ import regex
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.morphology import morphology
 from termwise.text.concept import TermPair
-from termwise.text.languages import primary
+from termwise.text.rules import rules
 from termwise.text.segment import Span
 from termwise.text.words import words
 
-# Only signs that are nearly always right, as (what comes before the word, what comes after it).
-_ENGLISH_SIGNS = {
-    "verb": [
-        (r"\b(can|cannot|must|should|may|will|would|please|don't|do not|I|we|they) ", ""),
-        (r"(^\W*|[.!?] |\b(to|you) )", r" (the|a|an|your|this|these|all|it|them)\b"),
-    ],
-    "noun": [(r"\b(the|an?|your|its|their|our|my) ", r"([.,;:!?]|$| (is|are|was|of|in|to)\b)")],
-}
 _WORD_CLASSES = {"n": "noun", "nou": "noun", "sub": "noun", "v": "verb", "ver": "verb"}
 
 
 def _word_class_in_text(span: Span, text: str, language: str) -> str | None:
-    before, after = text[: span.start], text[span.end :]
-    if primary(language) == "de" and regex.search(r"\w $", before) and span.of(text).istitle():
+    before, after, own = text[: span.start], text[span.end :], rules(language)
+    if own.capitalizes_nouns and regex.search(r"\w $", before) and span.of(text).istitle():
         return "noun"
-    if primary(language) != "en":
-        return None
-    for word_class, signs in _ENGLISH_SIGNS.items():
+    for word_class, signs in (("verb", own.verb_signs), ("noun", own.noun_signs)):
         for left, right in signs:
             if regex.search(f"(?:{left})$", before, regex.I) and regex.match(right, after, regex.I):
                 return word_class

@@ -1,6 +1,6 @@
 """Text with inline codes: the one type that every part passes on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -131,6 +131,17 @@ class Segment:
                 done = cut
             pieces[-1].append(part[done:])
         return [Segment.of(*piece) for piece in pieces]
+
+    def with_texts(self, change: Callable[[str], str]) -> "Segment":
+        return Segment.of(*(change(part) if isinstance(part, str) else part for part in self.parts))
+
+    def stripped(self) -> tuple[str, "Segment", str]:
+        """The space before it, the rest, and the space after it."""
+        first, *rest = self.parts or ("",)
+        start = first.removesuffix(first.lstrip()) if isinstance(first, str) else ""
+        *rest, last = first.lstrip() if isinstance(first, str) else first, *rest
+        end = last.removeprefix(last.rstrip()) if isinstance(last, str) else ""
+        return start, Segment.of(*rest, last.rstrip() if isinstance(last, str) else last), end
 
     def is_well_nested(self) -> bool:
         open_ids: list[int] = []

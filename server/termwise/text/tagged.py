@@ -1,6 +1,7 @@
 """Text in which XML-like tags are inline codes. Nothing else is escaped: `p < 3 & q` is text."""
 
 from collections import defaultdict
+from itertools import count
 
 import regex
 
@@ -10,23 +11,31 @@ _ATTRIBUTE = r"""\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>/]++)"""
 _TAG = regex.compile(rf"<(/?)([A-Za-z][\w:.-]*+)(?:{_ATTRIBUTE})*+\s*+(/?)>")
 
 
-def parse(text: str) -> Segment:
-    """`parse(text).markup` is `text` again."""
+def parse(*pieces: Part) -> Segment:
+    """`parse(text).markup` is `text` again. Codes among the pieces stay, under new ids."""
     parts: list[Part] = []
-    open_ids: defaultdict[str, list[int]] = defaultdict(list)
-    done = 0
-    for number, tag in enumerate(_TAG.finditer(text), start=1):
-        closes, name, is_empty = tag.groups()
-        if closes:
-            code = Code(Kind.CLOSE, open_ids[name].pop() if open_ids[name] else number, tag[0])
-        elif is_empty:
-            code = Code(Kind.STANDALONE, number, tag[0])
-        else:
-            code = Code(Kind.OPEN, number, tag[0])
+    open_ids: defaultdict[str | int, list[int]] = defaultdict(list)
+    numbers = count(1)
+
+    def code(kind: Kind, name: str | int, markup: str) -> Code:
+        number = next(numbers)
+        if kind is Kind.OPEN:
             open_ids[name].append(number)
-        parts += [text[done : tag.start()], code]
-        done = tag.end()
-    return Segment.of(*parts, text[done:])
+        elif kind is Kind.CLOSE and open_ids[name]:
+            number = open_ids[name].pop()
+        return Code(kind, number, markup)
+
+    for piece in pieces:
+        if isinstance(piece, Code):
+            parts.append(code(piece.kind, piece.id, piece.markup))
+            continue
+        done = 0
+        for tag in _TAG.finditer(piece):
+            kind = Kind.CLOSE if tag[1] else Kind.STANDALONE if tag[3] else Kind.OPEN
+            parts += [piece[done : tag.start()], code(kind, tag[2], tag[0])]
+            done = tag.end()
+        parts.append(piece[done:])
+    return Segment.of(*parts)
 
 
 def parse_translation(text: str, source: Segment) -> Segment:
@@ -53,6 +62,10 @@ def _halves_by_id(segment: Segment) -> dict[int, list[str]]:
 
 def short_tag(kind: Kind, number: int) -> str:
     return {Kind.OPEN: f"<g{number}>", Kind.CLOSE: f"</g{number}>"}.get(kind, f"<x{number}/>")
+
+
+def short_code(kind: Kind, number: int) -> Code:
+    return Code(kind, number, short_tag(kind, number))
 
 
 def write(segment: Segment) -> str:

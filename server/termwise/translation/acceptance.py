@@ -4,14 +4,14 @@ from collections import Counter
 
 from rapidfuzz import fuzz
 
-from termwise.checks.finding import FindingId
+from termwise.checks.finding import NO_TRANSLATION
 from termwise.checks.review import Review
 from termwise.text.words import folded_words
 
 
 def fixes_something(new: Review, old: Review) -> bool:
     """Fewer findings, and no new one."""
-    if old.has(FindingId.NO_TRANSLATION) and not new.has(FindingId.NO_TRANSLATION):
+    if old.has(NO_TRANSLATION) and not new.has(NO_TRANSLATION):
         return True
     return Counter(new.faults) < Counter(old.faults)
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from termwise.alignment.codes import place_codes
-from termwise.checks.terms import find_uses, term_links
+from termwise.terms.uses import find_uses, term_links
 from termwise.text.segment import Segment
 from termwise.translation.drafting import Draft, Drafter
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from termwise.checks import literals
 from termwise.checks.completeness import expected_length
-from termwise.checks.finding import FindingId
 from termwise.checks.review import Review, review
 from termwise.engines.base import Generator, Request
 from termwise.engines.guard import defuse
@@ -70,7 +70,7 @@ class Drafter:
         answer = tidy(answer, self.source.markup, self.setup.languages, allowed)
         segment = parse_answer(answer)
         found = review(self.source, segment, self.setup.languages, self.terms, self.setup.termbases)
-        faults = [fault for fault in found.faults if fault.id != FindingId.TAGS]
+        faults = [fault for fault in found.faults if fault.id != literals.tags.id]
         return Draft(answer, segment, Review(found.uses, faults))
 
 

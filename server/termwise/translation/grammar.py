@@ -3,37 +3,16 @@
 import regex
 
 from termwise.terms.morphology import morphology
-from termwise.text.languages import primary
+from termwise.text.rules import rules
 from termwise.text.words import tokens
 from termwise.translation.tidying import upper_first
-
-# Determiners that differ by the gender of the noun after them.
-_DETERMINERS = {
-    "es": "el,la los,las un,una del,de_la al,a_la este,esta estos,estas",
-    "fr": "le,la un,une du,de_la au,à_la ce,cette",
-    "it": "il,la i,le un,una del,della al,alla nel,nella questo,questa",
-    "pt": "o,a os,as um,uma do,da dos,das no,na este,esta",
-    "ca": "el,la els,les un,una del,de_la",
-    "nl": "de,het deze,dit",
-    "de": "die,der,das den,das,die dem,der des,der "
-    "eine,ein einen,ein,eine einem,einer im,in_der zum,zur",
-}
-_INFINITIVE = {
-    **dict.fromkeys(("es", "pt", "ca"), "[aei]r"),
-    **dict.fromkeys(("de", "nl"), "(e|el|er)n"),
-    "fr": "[ei]r|re",
-    "it": "[aei]re",
-}
-# Here a noun's other forms are its dictionary form plus an ending.
-_ONLY_ADDS_ENDINGS = {"en", "es", "pt", "fr", "de", "nl", "da", "nb", "id", "ms"}
 
 
 def with_other_determiners(text: str, language: str) -> list[str]:
     """If the text ends in a determiner, the text with that of each other gender."""
-    groups = _DETERMINERS.get(primary(language), "").split()
     endings = [
         (found.start(), form, forms)
-        for forms in (group.replace("_", " ").split(",") for group in groups)
+        for forms in (group.split("|") for group in rules(language).determiners)
         for form in forms
         if (found := regex.search(rf"(?<!\S){form} $", text, regex.I))
     ]
@@ -48,7 +27,7 @@ def with_other_determiners(text: str, language: str) -> list[str]:
 
 
 def is_infinitive(term: str, language: str) -> bool:
-    ending = _INFINITIVE.get(primary(language))
+    ending = rules(language).infinitive
     return bool(ending and regex.fullmatch(rf"\p{{Ll}}+(?:{ending})", term))
 
 
@@ -58,18 +37,24 @@ def is_made_up(form: str, term: str, language: str) -> bool:
     return own.known and not (written.known or morphology(language).is_conjugated(written, own))
 
 
-def puts_verbs_last(language: str) -> bool:
-    return primary(language) in ("de", "nl")
-
-
 def as_split_imperative(term: str, rest: str, language: str) -> str | None:
     """ "Anlegen" before " Sie ein Konto." is "Legen Sie ein Konto an."."""
-    if not rest.startswith(" Sie ") or not is_infinitive(term.lower(), language):
+    pronoun, conjunction = (
+        rules(language).imperative_pronoun,
+        rules(language).conjunctions.partition(" ")[0],
+    )
+    if (
+        not pronoun
+        or not rest.startswith(f" {pronoun} ")
+        or not is_infinitive(term.lower(), language)
+    ):
         return None
     for prefix in sorted(morphology(language).separable_prefixes, key=len, reverse=True):
         verb = term[len(prefix) :]
         if term.lower().startswith(prefix) and morphology(language).analyse(verb).known:
-            end = next(regex.finditer(r"[,.:;!?](?!\w)| und \w+ Sie |$", rest)).start()
+            end = next(
+                regex.finditer(rf"[,.:;!?](?!\w)| {conjunction} \w+ {pronoun} |$", rest)
+            ).start()
             return (
                 f"{verb.capitalize() if term.istitle() else verb}{rest[:end]} {prefix}{rest[end:]}"
             )
@@ -78,12 +63,12 @@ def as_split_imperative(term: str, rest: str, language: str) -> str | None:
 
 def openings(term: str, language: str, source_is_inflected: bool) -> list[str]:
     """What to force: a stem where the model could not otherwise inflect, then the whole term."""
-    if source_is_inflected and term.endswith(("ón", "és")):  # the plural loses the accent
+    if source_is_inflected and term[-2:] in rules(language).accents_lost_in_plural.split():
         return [term[:-2], term]
     first, *rest = tokens(term)
     stem = first.text[: len(morphology(language).analyse(first.text).stem)]
     if rest:
-        needs_stem = source_is_inflected or primary(language) not in _ONLY_ADDS_ENDINGS
+        needs_stem = source_is_inflected or not rules(language).only_adds_endings
     else:
-        needs_stem = primary(language) not in _ONLY_ADDS_ENDINGS or is_infinitive(term, language)
+        needs_stem = not rules(language).only_adds_endings or is_infinitive(term, language)
     return [stem, term] if needs_stem and len(stem) > 3 and stem != term else [term]

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from termwise.text import tagged
 from termwise.text.concept import TermPair
+from termwise.text.segment import Segment
 
 
 @dataclass(frozen=True)
@@ -15,3 +18,16 @@ class Item:
     before: str = ""
     after: str = ""
     """The neighbouring segments, as context."""
+
+    def parsed(self) -> "Passage":
+        before, after = (tagged.parse(text).text for text in (self.before, self.after))
+        return Passage(tagged.parse(self.text), tuple(self.terms), before, after)
+
+
+class Passage(NamedTuple):
+    """An item behind the door. Its neighbours are plain text."""
+
+    source: Segment
+    terms: tuple[TermPair, ...] = ()
+    before: str = ""
+    after: str = ""

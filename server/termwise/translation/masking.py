@@ -6,7 +6,7 @@ import regex
 
 from termwise.engines.guard import CONTROL
 from termwise.text.segment import Code, Kind, Part, Segment
-from termwise.text.tagged import short_tag
+from termwise.text.tagged import short_code
 
 _TAG = regex.compile(r"<\s*(/?)\s*([gx])\s*(\d{1,4})\s*/?\s*>")
 
@@ -31,7 +31,7 @@ class Masked:
                 continue
             is_paired = part.id in paired
             number = numbers.setdefault(part.id if is_paired else object(), len(numbers) + 1)
-            tag = _tag(part.kind if is_paired else Kind.STANDALONE, number)
+            tag = short_code(part.kind if is_paired else Kind.STANDALONE, number)
             self._natives[tag] = part
             # Line breaks sit between words, and the model must see them as two.
             shown += [" ", tag, " "] if part.markup.isspace() else [tag]
@@ -78,17 +78,13 @@ class Masked:
         )
 
 
-def _tag(kind: Kind, number: int) -> Code:
-    return Code(kind, number, short_tag(kind, number))
-
-
 def parse_answer(answer: str) -> Segment:
     parts: list[Part] = []
     done = 0
     for match in _TAG.finditer(answer):
         closes, letter, number = match.groups()
         kind = Kind.STANDALONE if letter == "x" else Kind.CLOSE if closes else Kind.OPEN
-        parts += [answer[done : match.start()], _tag(kind, int(number))]
+        parts += [answer[done : match.start()], short_code(kind, int(number))]
         done = match.end()
     return Segment.of(*parts, answer[done:])
 
@@ -108,15 +104,12 @@ def _peel(segment: Segment) -> tuple[list[Part], Segment, list[Part]]:
         return isinstance(part, Code) and part.id not in segment.pair_ids
 
     while parts:
-        first, last = parts[0], parts[-1]
-        rest = Segment.of(*parts).text
-        if isinstance(first, str) and first != first.lstrip():
-            head.append(first.removesuffix(first.lstrip()))
-            parts[:1] = filter(None, [first.lstrip()])
-        elif isinstance(last, str) and last != last.rstrip():
-            tail.insert(0, last.removeprefix(last.rstrip()))
-            parts[-1:] = filter(None, [last.rstrip()])
-        elif is_lone(first) and not regex.match(r" \p{Ll}", rest):  # not "<x/> was saved"
+        start, inner, end = Segment.of(*parts).stripped()
+        head, parts, tail = [*head, start], list(inner.parts), [end, *tail]
+        if not parts:
+            break
+        first, last, rest = parts[0], parts[-1], inner.text
+        if is_lone(first) and not regex.match(r" \p{Ll}", rest):  # not "<x/> was saved"
             head.append(parts.pop(0))
         elif is_lone(last) and not regex.search(r"\p{L} $", rest):  # not "Saved as <x/>"
             tail.insert(0, parts.pop())

@@ -2,7 +2,7 @@
 
 import regex
 
-from termwise.text.languages import primary
+from termwise.text.rules import rules
 from termwise.text.segment import Part, Segment
 from termwise.text.sentences import line_starts, sentence_starts
 
@@ -49,7 +49,7 @@ def _clause_cuts(text: str) -> list[int]:
 
 def join(translated: list[Segment], language: str) -> Segment:
     """Put translated pieces together, with a space between sentences where the language has one."""
-    is_spaced = primary(language) not in ("zh", "ja", "yue")
+    is_spaced = rules(language).spaces_sentences
     parts: list[Part] = []
     for piece in translated:
         last = parts[-1] if parts else None

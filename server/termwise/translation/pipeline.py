@@ -5,26 +5,28 @@ from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 
-from termwise.checks import literals
-from termwise.checks.finding import Finding, FindingId
+from termwise.checks import completeness, literals, numbers
+from termwise.checks.finding import CHECKS, NO_TRANSLATION
 from termwise.checks.review import Review, review
+from termwise.checks.terms import keep_changed
 from termwise.engines.base import Generator
 from termwise.engines.guard import defuse
 from termwise.memory.reuse import exact_matches
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.termbase import Termbase
-from termwise.text import tagged
 from termwise.text.concept import Status, TermPair
+from termwise.text.literals import PLACEHOLDER, URL, without_literals
 from termwise.text.segment import Segment
 from termwise.text.words import NUMBER
 from termwise.translation.acceptance import fixes_something, loses_nothing
 from termwise.translation.brief import Brief, hints_for
 from termwise.translation.code_repair import with_codes_placed
 from termwise.translation.drafting import Drafter
+from termwise.translation.item import Passage
 from termwise.translation.masking import Masked
 from termwise.translation.pieces import halves, join, pieces, sentences
 from termwise.translation.recall import with_memories
-from termwise.translation.result import Origin, Translation, used_term
+from termwise.translation.result import Origin, Result, used_term
 from termwise.translation.setup import Setup
 from termwise.translation.term_repair import repair_terms
 
@@ -32,14 +34,14 @@ from termwise.translation.term_repair import repair_terms
 SEGMENTS_AT_ONCE = 256
 _CONTEXT_CHARACTERS = 300
 _BROKEN = (
-    FindingId.NO_TRANSLATION,
-    FindingId.UNTRANSLATED,
-    FindingId.OMISSION,
-    FindingId.REPETITION,
-    FindingId.CHATTER,
+    NO_TRANSLATION,
+    completeness.untranslated,
+    completeness.omission,
+    completeness.repetition,
+    completeness.chatter,
 )
-_LITERALS = (FindingId.PLACEHOLDERS, FindingId.URLS, FindingId.NUMBERS, FindingId.KEEP_CHANGED)
-_NOTHING_WHOLE = Finding(FindingId.NO_TRANSLATION, "the model's answer was empty or cut off")
+_LITERALS = (literals.placeholders, literals.urls, numbers.numbers, keep_changed)
+_NOTHING_WHOLE = NO_TRANSLATION.finding("the model's answer was empty or cut off")
 
 
 @dataclass(frozen=True)
@@ -49,14 +51,8 @@ class _Attempt:
     repaired: frozenset[str] = frozenset()
 
 
-async def translate(
-    generator: Generator,
-    setup: Setup,
-    source: Segment,
-    terms: Sequence[TermPair] = (),
-    before: str = "",
-    after: str = "",
-) -> Translation:
+async def translate(generator: Generator, setup: Setup, passage: Passage) -> Result:
+    source, terms, before, after = passage
     brief = Brief(
         setup.languages,
         text="",
@@ -68,25 +64,23 @@ async def translate(
     )
     run = _Run(generator, setup, Termbase.of(terms, setup.languages), brief)
     done = run.reused(source) or await run.joined(source, pieces(source, setup.languages.source))
-    findings = (
-        [_NOTHING_WHOLE] if done.review.has(FindingId.NO_TRANSLATION) else done.review.findings
-    )
-    return Translation(
-        source.markup,
-        done.target.markup,
+    findings = [_NOTHING_WHOLE] if done.review.has(NO_TRANSLATION) else done.review.findings
+    return Result(
+        source,
+        done.target,
         tuple(findings),
         tuple(used_term(use, source, done.target, done.repaired) for use in done.review.uses),
         Origin(run.origin),
     )
 
 
-def check(setup: Setup, source: str, target: str, terms: Sequence[TermPair] = ()) -> Translation:
-    """Anyone's translation, judged as our own are. Both texts have XML-like tags."""
-    parsed, inline = tagged.parse(source), Termbase.of(terms, setup.languages)
-    translated, found = tagged.parse_translation(target, parsed), setup.find(parsed.flat, inline)
-    checked = review(parsed, translated, setup.languages, found, [inline, *setup.termbases])
-    uses = tuple(used_term(use, parsed, translated, ()) for use in checked.uses)
-    return Translation(source, target, tuple(checked.findings), uses, Origin("file"))
+def check(setup: Setup, source: Segment, target: Segment, terms: Sequence[TermPair] = ()) -> Result:
+    """Anyone's translation, judged as our own are."""
+    inline = Termbase.of(terms, setup.languages)
+    found = setup.find(source.flat, inline)
+    checked = review(source, target, setup.languages, found, [inline, *setup.termbases])
+    uses = tuple(used_term(use, source, target, ()) for use in checked.uses)
+    return Result(source, target, tuple(checked.findings), uses, Origin("file"))
 
 
 class _Run:
@@ -107,7 +101,7 @@ class _Run:
     def reused(self, source: Segment) -> _Attempt | None:
         """An exact match from a memory, if one passes the checks."""
         if source.text.strip():
-            for target in exact_matches(self._setup.memories, source, self._setup.languages.target):
+            for target in exact_matches(self._setup.memories, source, self._setup.languages):
                 if not (checked := self._review(source, target)).faults:
                     self.origin = "model" if self.origin == "model" else "memory"
                     return _Attempt(target, checked)
@@ -122,13 +116,13 @@ class _Run:
             return self.reused(part) or await self._best(part)
 
         attempts = await asyncio.gather(*map(attempt, parts))
-        if any(attempt.review.has(FindingId.NO_TRANSLATION) for attempt in attempts):
+        if any(attempt.review.has(NO_TRANSLATION) for attempt in attempts):
             return _Attempt(Segment(), self._review(source, Segment()))
         target = join([attempt.target for attempt in attempts], self._setup.languages.target)
         whole = self._review(source, target)
         # One piece's fault can vanish in the whole, as a term does that another piece has.
         own = Counter(fault for attempt in attempts for fault in attempt.review.faults)
-        faults = own | Counter(fault for fault in whole.faults if fault.id not in _BROKEN)
+        faults = own | Counter(fault for fault in whole.faults if CHECKS[fault.id] not in _BROKEN)
         return _Attempt(
             target,
             Review(whole.uses, list(faults.elements())),
@@ -151,7 +145,7 @@ class _Run:
                 yield await self.joined(source, parts)
             else:
                 yield await self._attempt(source, other_prompt=True)
-                if first.has(FindingId.NO_TRANSLATION) and len(parts := halves(source)) > 1:
+                if first.has(NO_TRANSLATION) and len(parts := halves(source)) > 1:
                     yield await self.joined(source, parts)
         elif first.has(*_LITERALS) and (protected := _literals(source, first)):
             yield await self._attempt(source, protected=protected)
@@ -173,7 +167,7 @@ class _Run:
             hints = brief.hints
         drafter = Drafter(self._generator, self._setup, shown, terms, brief)
         draft = first = await drafter.draft()
-        if self._setup.repairs and draft.answer and not draft.review.has(FindingId.UNTRANSLATED):
+        if self._setup.repairs and draft.answer and not draft.review.has(completeness.untranslated):
             drafter = replace(drafter, brief=replace(brief, hints=hints))
             draft = await repair_terms(drafter, draft, self._inline.pairs)
         answer = draft.segment
@@ -194,13 +188,13 @@ def _has_words_to_translate(text: str, terms: Sequence[FoundTerm]) -> bool:
     for term in terms:
         if term.status is Status.KEEP:
             text = text.replace(term.text, " ")
-    return any(map(str.isalpha, literals.without_literals(text)))
+    return any(map(str.isalpha, without_literals(text)))
 
 
 def _literals(source: Segment, failed: Review) -> list[str]:
     """What can be hidden behind a tag, so that the model cannot change it."""
-    found = [*literals.URL.findall(source.flat), *literals.PLACEHOLDER.findall(source.flat)]
+    found = [*URL.findall(source.flat), *PLACEHOLDER.findall(source.flat)]
     found += [use.term.text for use in failed.uses if use.term.status is Status.KEEP]
-    if failed.has(FindingId.NUMBERS):
+    if failed.has(numbers.numbers):
         found += filter(str.isdigit, NUMBER.findall(source.flat))
     return sorted(set(found), key=lambda text: (-len(text), text))

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from termwise.checks import numbers
 from termwise.checks.completeness import expected_length
-from termwise.checks.terms import find_banned, find_uses
 from termwise.engines.guard import defuse
 from termwise.memory import similar
 from termwise.memory.memory import plain
@@ -13,6 +12,7 @@ from termwise.memory.reuse import with_names_swapped
 from termwise.store.units import Unit
 from termwise.terms.glossary import FoundTerm, find_terms
 from termwise.terms.termbase import Termbase
+from termwise.terms.uses import find_banned, find_uses
 from termwise.text.concept import Status
 from termwise.text.languages import Pair
 from termwise.translation.brief import Brief, Example, hints_for
@@ -64,7 +64,7 @@ def _is_mined(term: FoundTerm, setup: Setup) -> bool:
 def is_well_aligned(source: str, target: str, languages: Pair) -> bool:
     """A unit that lacks a part on one side would teach the model to leave parts out."""
     ratio = (len(target) + 10) / (expected_length(source, languages) + 10)
-    return 0.75 < ratio < 1.8 and not any(numbers.check(source, target, languages))
+    return 0.75 < ratio < 1.8 and not any(numbers.differences(source, target, languages))
 
 
 def _with_hints_taken(example: Example) -> Example:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from termwise.checks.finding import Finding
-from termwise.checks.terms import TermUse
 from termwise.terms.glossary import FoundTerm
+from termwise.terms.uses import TermUse
 from termwise.text.concept import Status, TermPair
 from termwise.text.segment import Segment, Span
 
@@ -45,6 +45,22 @@ class Translation:
     findings: tuple[Finding, ...]
     terms: tuple[TermResult, ...]
     origin: Origin
+
+
+@dataclass(frozen=True)
+class Result:
+    """A translation behind the door."""
+
+    source: Segment
+    target: Segment
+    findings: tuple[Finding, ...]
+    terms: tuple[TermResult, ...]
+    origin: Origin
+
+    def as_text(self) -> Translation:
+        return Translation(
+            self.source.markup, self.target.markup, self.findings, self.terms, self.origin
+        )
 
 
 def found_term(term: FoundTerm, source: Segment) -> TermResult:

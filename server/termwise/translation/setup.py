@@ -1,4 +1,4 @@
-"""What stays the same from one segment of a job to the next."""
+"""What the segments of a call share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -29,6 +29,7 @@ class Setup:
     formality: Formality | None = None
     style: str = ""
     model: Model = field(default_factory=lambda: Model(""))
+    profile: str = ""
     repairs: bool = True
     priority: Priority = Priority.DOCUMENT
     demonstrations: tuple[Example, ...] = ()

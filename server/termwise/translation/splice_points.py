@@ -7,9 +7,10 @@ import regex
 from rapidfuzz.distance import Prefix
 
 from termwise.alignment.locate import Alignment
-from termwise.checks.terms import TermUse, term_links
 from termwise.engines.guard import defuse
 from termwise.terms.dictionary import commonest_words
+from termwise.terms.uses import TermUse, term_links
+from termwise.text.rules import rules
 from termwise.text.segment import Span
 from termwise.text.words import fold, words
 from termwise.translation import grammar
@@ -137,7 +138,7 @@ def _proposals(
             and (score >= _SURE_ALIGNMENT or not text[: span.start].endswith("-"))
         ):
             is_verb_place = regex.match(r"\s*([.,:;!?]|$)", text[span.end :])
-            if grammar.puts_verbs_last(language) and grammar.is_infinitive(term, language):
+            if rules(language).puts_verbs_last and grammar.is_infinitive(term, language):
                 score += 1.2 * bool(is_verb_place and span.of(text).islower())  # noqa: PLW2901
             points[span.start] = point(span, score)
     return sorted(points.values(), key=lambda point: -point.alignment)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import regex
 
-from termwise.checks.terms import TermUse
 from termwise.engines.guard import defuse
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.matcher import Matcher
 from termwise.terms.morphology import morphology
 from termwise.terms.senses import fit
+from termwise.terms.uses import TermUse
 from termwise.text.concept import Status, TermPair
 from termwise.text.words import fold, tokens, words
 from termwise.translation import grammar

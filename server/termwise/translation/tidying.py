@@ -5,16 +5,15 @@ from collections.abc import Sequence
 import regex
 
 from termwise.engines.guard import CONTROL
-from termwise.text.languages import Pair, primary
+from termwise.text.languages import Pair
+from termwise.text.rules import rules
 from termwise.translation.masking import blank_tags
 
 _FIRST_WORD = regex.compile(r"^[\W_]*(\p{L}[\w]*)")
 _FULL_STOP = regex.compile(r"(?<=\p{L}{4})[.。]$")
 _ANY_TAG = regex.compile(r"</?[A-Za-z][^<>]*>")
 _STOP_AROUND_TAGS = regex.compile(r"\.(?=(?:</?[gx]\d+/?>)+\.$)")
-_CAPITALIZES_NOUNS = {"de", "lb"}
 _LONGEST_ACRONYM = 6
-_OWN_RULES_FOR_CAPITALS = {"el", "ga", "ka"}
 
 
 def tidy(answer: str, source: str, languages: Pair, terms: Sequence[str] = ()) -> str:
@@ -40,7 +39,7 @@ def _is_in_capitals(source: str) -> bool:
 
 
 def _in_capitals(answer: str, language: str) -> str:
-    if primary(language) in _OWN_RULES_FOR_CAPITALS:
+    if rules(language).has_own_capitals:
         return answer
     return "".join(
         sign if blanked == " " else upper_first(sign, language).upper()
@@ -50,13 +49,12 @@ def _in_capitals(answer: str, language: str) -> str:
 
 def _without_added_stop(answer: str, source: str, language: str) -> str:
     """A heading or a label has no full stop. One after a short word may be an abbreviation's."""
-    is_open = blank_tags(source).rstrip()[-1:].isalnum() and primary(language) not in ("th", "lo")
+    is_open = blank_tags(source).rstrip()[-1:].isalnum() and rules(language).has_full_stop
     return _FULL_STOP.sub("", answer) if is_open else answer
 
 
 def upper_first(text: str, language: str) -> str:
-    dotted = text.startswith("i") and primary(language) in ("tr", "az")
-    return ("İ" if dotted else text[:1].title()) + text[1:]
+    return (rules(language).capital_i if text.startswith("i") else text[:1].title()) + text[1:]
 
 
 def _with_source_case(answer: str, source: str, languages: Pair, terms: Sequence[str]) -> str:
@@ -73,8 +71,8 @@ def _with_source_case(answer: str, source: str, languages: Pair, terms: Sequence
         word = upper_first(word, languages.target)
     elif (
         model[0].islower()
-        and primary(languages.target) not in _CAPITALIZES_NOUNS
-        and word != "I"
+        and not rules(languages.target).capitalizes_nouns
+        and word not in rules(languages.target).own_capital_words.split()
         and not any(term.startswith(word) for term in terms)
     ):
         word = word.replace("İ", "i").lower()

@@ -99,6 +99,56 @@ class TermwiseStub:
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.ProfileName.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.DeleteProfileResponse.FromString,
                 _registered_method=True)
+        self.DescribeFiles = channel.unary_unary(
+                '/termwise.v1.Termwise/DescribeFiles',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.Options.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.DescribeFilesResponse.FromString,
+                _registered_method=True)
+        self.SearchMemory = channel.unary_unary(
+                '/termwise.v1.Termwise/SearchMemory',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.SearchRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.SearchMemoryResponse.FromString,
+                _registered_method=True)
+        self.SearchTerms = channel.unary_unary(
+                '/termwise.v1.Termwise/SearchTerms',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.SearchRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.SearchTermsResponse.FromString,
+                _registered_method=True)
+        self.ChangeTerms = channel.unary_unary(
+                '/termwise.v1.Termwise/ChangeTerms',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.ChangeTermsRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.ChangeTermsResponse.FromString,
+                _registered_method=True)
+        self.ExportTerms = channel.unary_stream(
+                '/termwise.v1.Termwise/ExportTerms',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.Options.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.FilePiece.FromString,
+                _registered_method=True)
+        self.ListCandidates = channel.unary_unary(
+                '/termwise.v1.Termwise/ListCandidates',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.ListCandidatesRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Candidates.FromString,
+                _registered_method=True)
+        self.StartJob = channel.stream_unary(
+                '/termwise.v1.Termwise/StartJob',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Job.FromString,
+                _registered_method=True)
+        self.ListJobs = channel.unary_unary(
+                '/termwise.v1.Termwise/ListJobs',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.ListJobsRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.ListJobsResponse.FromString,
+                _registered_method=True)
+        self.GetJobFile = channel.unary_stream(
+                '/termwise.v1.Termwise/GetJobFile',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.GetJobFileRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.FilePiece.FromString,
+                _registered_method=True)
+        self.RemoveJob = channel.unary_unary(
+                '/termwise.v1.Termwise/RemoveJob',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.RemoveJobRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.RemoveJobResponse.FromString,
+                _registered_method=True)
         self.GetModel = channel.unary_unary(
                 '/termwise.v1.Termwise/GetModel',
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.GetModelRequest.SerializeToString,
@@ -206,6 +256,75 @@ class TermwiseServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DescribeFiles(self, request, context):
+        """What was read from each file that the options or their profile name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SearchMemory(self, request, context):
+        """The memories' units that are most like a text, the closest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SearchTerms(self, request, context):
+        """The term pairs in force that have a text on either side.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChangeTerms(self, request, context):
+        """Adds, corrects and removes a profile's terms. Its files stay as they are.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportTerms(self, request, context):
+        """The terms in force, as the pieces of a TBX-Basic file.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCandidates(self, request, context):
+        """Mined pairs on which nobody has decided. ChangeTerms accepts or discards one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StartJob(self, request_iterator, context):
+        """Translates a file in the background. The job is gone when the server stops.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListJobs(self, request, context):
+        """The newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetJobFile(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveJob(self, request, context):
+        """Cancels a running job, or removes one that has ended.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetModel(self, request, context):
         """Reports the model and the engine that answer.
         """
@@ -280,6 +399,56 @@ def add_TermwiseServicer_to_server(servicer, server):
                     servicer.DeleteProfile,
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.ProfileName.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.DeleteProfileResponse.SerializeToString,
+            ),
+            'DescribeFiles': grpc.unary_unary_rpc_method_handler(
+                    servicer.DescribeFiles,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.Options.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.DescribeFilesResponse.SerializeToString,
+            ),
+            'SearchMemory': grpc.unary_unary_rpc_method_handler(
+                    servicer.SearchMemory,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.SearchRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.SearchMemoryResponse.SerializeToString,
+            ),
+            'SearchTerms': grpc.unary_unary_rpc_method_handler(
+                    servicer.SearchTerms,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.SearchRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.SearchTermsResponse.SerializeToString,
+            ),
+            'ChangeTerms': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangeTerms,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.ChangeTermsRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.ChangeTermsResponse.SerializeToString,
+            ),
+            'ExportTerms': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportTerms,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.Options.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.FilePiece.SerializeToString,
+            ),
+            'ListCandidates': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCandidates,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.ListCandidatesRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Candidates.SerializeToString,
+            ),
+            'StartJob': grpc.stream_unary_rpc_method_handler(
+                    servicer.StartJob,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Job.SerializeToString,
+            ),
+            'ListJobs': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListJobs,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.ListJobsRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.ListJobsResponse.SerializeToString,
+            ),
+            'GetJobFile': grpc.unary_stream_rpc_method_handler(
+                    servicer.GetJobFile,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.GetJobFileRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.FilePiece.SerializeToString,
+            ),
+            'RemoveJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveJob,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.RemoveJobRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.RemoveJobResponse.SerializeToString,
             ),
             'GetModel': grpc.unary_unary_rpc_method_handler(
                     servicer.GetModel,
@@ -638,6 +807,276 @@ class Termwise:
             '/termwise.v1.Termwise/DeleteProfile',
             termwise_dot_v1_dot_termwise__pb2.ProfileName.SerializeToString,
             termwise_dot_v1_dot_termwise__pb2.DeleteProfileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DescribeFiles(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/DescribeFiles',
+            termwise_dot_v1_dot_termwise__pb2.Options.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.DescribeFilesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SearchMemory(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/SearchMemory',
+            termwise_dot_v1_dot_termwise__pb2.SearchRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.SearchMemoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SearchTerms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/SearchTerms',
+            termwise_dot_v1_dot_termwise__pb2.SearchRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.SearchTermsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChangeTerms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/ChangeTerms',
+            termwise_dot_v1_dot_termwise__pb2.ChangeTermsRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.ChangeTermsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportTerms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/termwise.v1.Termwise/ExportTerms',
+            termwise_dot_v1_dot_termwise__pb2.Options.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.FilePiece.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCandidates(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/ListCandidates',
+            termwise_dot_v1_dot_termwise__pb2.ListCandidatesRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Candidates.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StartJob(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/termwise.v1.Termwise/StartJob',
+            termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListJobs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/ListJobs',
+            termwise_dot_v1_dot_termwise__pb2.ListJobsRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.ListJobsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetJobFile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/termwise.v1.Termwise/GetJobFile',
+            termwise_dot_v1_dot_termwise__pb2.GetJobFileRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.FilePiece.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/RemoveJob',
+            termwise_dot_v1_dot_termwise__pb2.RemoveJobRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.RemoveJobResponse.FromString,
             options,
             channel_credentials,
             insecure,

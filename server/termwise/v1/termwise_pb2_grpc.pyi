@@ -96,6 +96,25 @@ class TermwiseStub:
     ListProfiles: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]
     DeleteProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]
     """Deletes a profile, its confirmed segments, its cached translations and the files that only it names."""
+    DescribeFiles: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.Options, _termwise_pb2.DescribeFilesResponse]
+    """What was read from each file that the options or their profile name."""
+    SearchMemory: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchMemoryResponse]
+    """The memories' units that are most like a text, the closest first."""
+    SearchTerms: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchTermsResponse]
+    """The term pairs in force that have a text on either side."""
+    ChangeTerms: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ChangeTermsRequest, _termwise_pb2.ChangeTermsResponse]
+    """Adds, corrects and removes a profile's terms. Its files stay as they are."""
+    ExportTerms: _grpc.UnaryStreamMultiCallable[_termwise_pb2.Options, _termwise_pb2.FilePiece]
+    """The terms in force, as the pieces of a TBX-Basic file."""
+    ListCandidates: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListCandidatesRequest, _termwise_pb2.Candidates]
+    """Mined pairs on which nobody has decided. ChangeTerms accepts or discards one."""
+    StartJob: _grpc.StreamUnaryMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.Job]
+    """Translates a file in the background. The job is gone when the server stops."""
+    ListJobs: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListJobsRequest, _termwise_pb2.ListJobsResponse]
+    """The newest first."""
+    GetJobFile: _grpc.UnaryStreamMultiCallable[_termwise_pb2.GetJobFileRequest, _termwise_pb2.FilePiece]
+    RemoveJob: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.RemoveJobRequest, _termwise_pb2.RemoveJobResponse]
+    """Cancels a running job, or removes one that has ended."""
     GetModel: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.GetModelRequest, _termwise_pb2.Model]
     """Reports the model and the engine that answer."""
 
@@ -140,6 +159,25 @@ class TermwiseAsyncStub(TermwiseStub):
     ListProfiles: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]  # type: ignore[assignment]
     DeleteProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]  # type: ignore[assignment]
     """Deletes a profile, its confirmed segments, its cached translations and the files that only it names."""
+    DescribeFiles: _aio.UnaryUnaryMultiCallable[_termwise_pb2.Options, _termwise_pb2.DescribeFilesResponse]  # type: ignore[assignment]
+    """What was read from each file that the options or their profile name."""
+    SearchMemory: _aio.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchMemoryResponse]  # type: ignore[assignment]
+    """The memories' units that are most like a text, the closest first."""
+    SearchTerms: _aio.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchTermsResponse]  # type: ignore[assignment]
+    """The term pairs in force that have a text on either side."""
+    ChangeTerms: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ChangeTermsRequest, _termwise_pb2.ChangeTermsResponse]  # type: ignore[assignment]
+    """Adds, corrects and removes a profile's terms. Its files stay as they are."""
+    ExportTerms: _aio.UnaryStreamMultiCallable[_termwise_pb2.Options, _termwise_pb2.FilePiece]  # type: ignore[assignment]
+    """The terms in force, as the pieces of a TBX-Basic file."""
+    ListCandidates: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListCandidatesRequest, _termwise_pb2.Candidates]  # type: ignore[assignment]
+    """Mined pairs on which nobody has decided. ChangeTerms accepts or discards one."""
+    StartJob: _aio.StreamUnaryMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.Job]  # type: ignore[assignment]
+    """Translates a file in the background. The job is gone when the server stops."""
+    ListJobs: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListJobsRequest, _termwise_pb2.ListJobsResponse]  # type: ignore[assignment]
+    """The newest first."""
+    GetJobFile: _aio.UnaryStreamMultiCallable[_termwise_pb2.GetJobFileRequest, _termwise_pb2.FilePiece]  # type: ignore[assignment]
+    RemoveJob: _aio.UnaryUnaryMultiCallable[_termwise_pb2.RemoveJobRequest, _termwise_pb2.RemoveJobResponse]  # type: ignore[assignment]
+    """Cancels a running job, or removes one that has ended."""
     GetModel: _aio.UnaryUnaryMultiCallable[_termwise_pb2.GetModelRequest, _termwise_pb2.Model]  # type: ignore[assignment]
     """Reports the model and the engine that answer."""
 
@@ -259,6 +297,85 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.DeleteProfileResponse, _abc.Awaitable[_termwise_pb2.DeleteProfileResponse]]:
         """Deletes a profile, its confirmed segments, its cached translations and the files that only it names."""
+
+    @_abc_1.abstractmethod
+    def DescribeFiles(
+        self,
+        request: _termwise_pb2.Options,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.DescribeFilesResponse, _abc.Awaitable[_termwise_pb2.DescribeFilesResponse]]:
+        """What was read from each file that the options or their profile name."""
+
+    @_abc_1.abstractmethod
+    def SearchMemory(
+        self,
+        request: _termwise_pb2.SearchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.SearchMemoryResponse, _abc.Awaitable[_termwise_pb2.SearchMemoryResponse]]:
+        """The memories' units that are most like a text, the closest first."""
+
+    @_abc_1.abstractmethod
+    def SearchTerms(
+        self,
+        request: _termwise_pb2.SearchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.SearchTermsResponse, _abc.Awaitable[_termwise_pb2.SearchTermsResponse]]:
+        """The term pairs in force that have a text on either side."""
+
+    @_abc_1.abstractmethod
+    def ChangeTerms(
+        self,
+        request: _termwise_pb2.ChangeTermsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.ChangeTermsResponse, _abc.Awaitable[_termwise_pb2.ChangeTermsResponse]]:
+        """Adds, corrects and removes a profile's terms. Its files stay as they are."""
+
+    @_abc_1.abstractmethod
+    def ExportTerms(
+        self,
+        request: _termwise_pb2.Options,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_termwise_pb2.FilePiece], _abc.AsyncIterator[_termwise_pb2.FilePiece]]:
+        """The terms in force, as the pieces of a TBX-Basic file."""
+
+    @_abc_1.abstractmethod
+    def ListCandidates(
+        self,
+        request: _termwise_pb2.ListCandidatesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.Candidates, _abc.Awaitable[_termwise_pb2.Candidates]]:
+        """Mined pairs on which nobody has decided. ChangeTerms accepts or discards one."""
+
+    @_abc_1.abstractmethod
+    def StartJob(
+        self,
+        request_iterator: _MaybeAsyncIterator[_termwise_pb2.DocumentRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.Job, _abc.Awaitable[_termwise_pb2.Job]]:
+        """Translates a file in the background. The job is gone when the server stops."""
+
+    @_abc_1.abstractmethod
+    def ListJobs(
+        self,
+        request: _termwise_pb2.ListJobsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.ListJobsResponse, _abc.Awaitable[_termwise_pb2.ListJobsResponse]]:
+        """The newest first."""
+
+    @_abc_1.abstractmethod
+    def GetJobFile(
+        self,
+        request: _termwise_pb2.GetJobFileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_termwise_pb2.FilePiece], _abc.AsyncIterator[_termwise_pb2.FilePiece]]: ...
+
+    @_abc_1.abstractmethod
+    def RemoveJob(
+        self,
+        request: _termwise_pb2.RemoveJobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.RemoveJobResponse, _abc.Awaitable[_termwise_pb2.RemoveJobResponse]]:
+        """Cancels a running job, or removes one that has ended."""
 
     @_abc_1.abstractmethod
     def GetModel(

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -13,9 +14,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from termwise.api.access import Access, Caller
-from termwise.api.failures import described
-from termwise.base.errors import InputError
+from termwise.api.access import Access
+from termwise.api.failures import statuses
+from termwise.base.errors import InputError, NotFoundError, told
 from termwise.engines.base import Priority
 from termwise.service.requests import Options
 from termwise.service.service import Service
@@ -67,10 +68,6 @@ class Call:
     site: Site
     request: Request
 
-    @property
-    def service(self) -> Service:
-        return self.site.service
-
     async def body(self, limit: int = LARGEST_BODY) -> bytes:
         data, stated = bytearray(), int(self.request.headers.get("content-length", 0))
         if stated <= limit:
@@ -109,21 +106,28 @@ class Call:
             raise InputError("the form cannot be read") from None
         return _unwrapped({name: form.getlist(name) for name in form})
 
-    def bearer(self) -> Caller:
-        token = self.request.headers.get("authorization", "").removeprefix("Bearer ")
-        return self.site.access.caller(token)
+    def service(self, token: str | None = None) -> Service:
+        """As the holder of this token, by default the header's, may use it."""
+        bearer = self.request.headers.get("authorization", "").removeprefix("Bearer ")
+        return self.site.access.open(self.site.service, bearer if token is None else token)
 
-    def options_for_key(self, key: str) -> Options:
+    def asking(
+        self, token: str | None, profile: str, source: str = "", target: str = ""
+    ) -> tuple[Service, Options]:
+        service, options = (
+            self.service(token),
+            Options(source, target, profile, priority=Priority.INTERACTIVE),
+        )
+        service.resolved(options)
+        return service, options
+
+    async def asking_by_key(self, key: str) -> tuple[Service, Options]:
         """An API key is TOKEN, @PROFILE or TOKEN@PROFILE. Without tokens, a bare name does too."""
         token, _, profile = key.partition("@")
-        if not self.site.access.demands_token and self.service.store.has_profile(key):
-            profile = key
-        return self.options(self.site.access.caller(token), profile)
-
-    def options(self, caller: Caller, profile: str) -> Options:
-        options = Options(profile=caller.profile(profile), priority=Priority.INTERACTIVE)
-        self.service.jobs.resolved(options)
-        return options
+        if not self.site.access.demands_token:
+            with suppress(NotFoundError):
+                profile = (await self.service().get_profile(key)).name
+        return self.asking(token, profile)
 
 
 def _json(data: bytes) -> Any:
@@ -182,7 +186,7 @@ class Dialect:
         except ClientDisconnect:
             return Response(status_code=400)
         except Exception as error:
-            _, status, message = described(error)
+            status, message = statuses(error)[1], told(error)
             status = 413 if isinstance(error, TooLargeError) else self.statuses.get(status, status)
             headers = {"Retry-After": "2"} if status == 429 else None
             return JSONResponse({self.error_field: message}, status, headers)

@@ -1,11 +1,10 @@
 """DeepL's API: translate, languages and usage. The key picks the profile."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from termwise.api.http.calls import Call, Dialect, Fields
-from termwise.api.http.deepl_glossaries import STATUSES, keyed_options, termbase
-from termwise.api.http.texts import Texts, offered_languages
+from termwise.api.http.deepl_glossaries import STATUSES, asking
 from termwise.base.errors import InputError
 from termwise.text import languages
 
@@ -18,7 +17,7 @@ _FORMALITY = {"": "", "default": "", "more": "formal", "less": "informal"}
 @dialect.route("GET POST", "/v2/translate")
 async def translate(call: Call) -> dict[str, Any]:
     fields = await call.fields()
-    options, texts = keyed_options(call, fields), fields.texts("text")
+    (service, options), texts = await asking(call, fields), fields.texts("text")
     formality = _FORMALITY.get(fields.text("formality").removeprefix("prefer_"))
     markup = fields.text("tag_handling")
     if not texts:
@@ -31,19 +30,21 @@ async def translate(call: Call) -> dict[str, Any]:
         target_language=fields.required("target_lang"),
         formality=formality,
         style=" ".join(fields.texts("custom_instructions")),
+        glossary=fields.text("glossary_id"),
     )
-    if glossary := fields.text("glossary_id"):
-        pair = languages.Pair.parse(fields.required("source_lang"), options.target_language)
-        options = replace(options, glossaries=(termbase(call.service, options, glossary, pair),))
-    asked = Texts(call.service, options, markup, _ignored(fields), fields.text("context"))
+    if options.glossary:
+        fields.required("source_lang")
+    answers = await service.translate_texts(
+        options, texts, markup, _ignored(fields), fields.text("context")
+    )
     translations = [
         {
             "text": answer.text,
             "detected_source_language": answer.source_language.partition("-")[0].upper(),
             "billed_characters": len(text),
-            "findings": answer.findings,
+            "findings": list(map(asdict, answer.findings)),
         }
-        for text, answer in zip(texts, await asked.translate(texts), strict=True)
+        for text, answer in zip(texts, answers, strict=True)
     ]
     return {"translations": translations}
 
@@ -56,18 +57,18 @@ def _ignored(fields: Fields) -> frozenset[str]:
 
 @dialect.route("GET POST", "/v2/languages")
 async def languages_v2(call: Call) -> list[dict[str, Any]]:
-    keyed_options(call, fields := await call.fields())
+    service, _ = await asking(call, fields := await call.fields())
     is_target = fields.text("type") == "target"
     more = {"supports_formality": True} if is_target else {}
     return [
         {"language": tag.upper(), "name": languages.english_name(tag), **more}
-        for tag in sorted([*offered_languages(), *_VARIANTS * is_target])
+        for tag in sorted([*service.offered_languages(), *_VARIANTS * is_target])
     ]
 
 
 @dialect.route("GET", "/v3/languages")
 async def languages_v3(call: Call) -> list[dict[str, Any]]:
-    keyed_options(call, call.query())
+    service, _ = await asking(call, call.query())
     features = {name: {"status": "stable"} for name in ("formality", "glossary", "tag_handling")}
     return [
         {
@@ -78,14 +79,14 @@ async def languages_v3(call: Call) -> list[dict[str, Any]]:
             "usable_as_target": True,
             "features": features,
         }
-        for tag in sorted([*offered_languages(), *_VARIANTS])
+        for tag in sorted([*service.offered_languages(), *_VARIANTS])
     ]
 
 
 @dialect.route("GET", "/v2/glossary-language-pairs")
 async def glossary_languages(call: Call) -> dict[str, Any]:
-    keyed_options(call, call.query())
-    tags = offered_languages()
+    service, _ = await asking(call, call.query())
+    tags = service.offered_languages()
     pairs = [{"source_lang": a, "target_lang": b} for a in tags for b in tags if a != b]
     return {"supported_languages": pairs}
 
@@ -93,5 +94,5 @@ async def glossary_languages(call: Call) -> dict[str, Any]:
 @dialect.route("GET POST", "/v2/usage")
 async def usage(call: Call) -> dict[str, int]:
     """Nothing is billed."""
-    keyed_options(call, await call.fields())
+    await asking(call, await call.fields())
     return {"character_count": 0, "character_limit": 10**12}

@@ -4,7 +4,6 @@ import csv
 import io
 import uuid
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -16,9 +15,7 @@ from termwise.service import limits
 from termwise.service.requests import Options
 from termwise.service.service import Service
 from termwise.store.glossaries import Glossary
-from termwise.terms.termbase import Termbase
-from termwise.text.concept import TermPair
-from termwise.text.languages import Pair, match_pair
+from termwise.text.languages import Pair
 
 STATUSES = {401: 403}
 dialect = Dialect("message", STATUSES)
@@ -27,39 +24,25 @@ _ALL = ("/v2/glossaries", "/v3/glossaries")
 _ONE = ("/v2/glossaries/{id}", "/v3/glossaries/{id}")
 
 
-def keyed_options(call: Call, fields: Fields) -> Options:
+async def asking(call: Call, fields: Fields) -> tuple[Service, Options]:
     header = call.request.headers.get("authorization", "").partition(" ")[2]
-    return call.options_for_key(unquote(header) or fields.text("auth_key"))
-
-
-def termbase(service: Service, options: Options, id_: str, pair: Pair) -> Termbase:
-    profile = service.jobs.resolved(options).profile
-    return _termbase(service, profile, id_, pair, service.store.revision())
-
-
-@lru_cache(maxsize=8)
-def _termbase(service: Service, profile: str, id_: str, pair: Pair, _revision: object) -> Termbase:
-    glossary = service.store.glossaries.get(profile, id_)
-    for own, entries in glossary.entries.items():
-        if match_pair(pair, own) == own:
-            return Termbase.of((TermPair(*entry) for entry in entries.items()), pair)
-    raise InputError(f"the glossary has no entries from {pair.source} to {pair.target}")
+    return await call.asking_by_key(unquote(header) or fields.text("auth_key"))
 
 
 class _Asked:
     """A request, with the glossaries that its key opens."""
 
-    def __init__(self, call: Call, fields: Fields) -> None:
-        self.fields, self._call, self.store = fields, call, call.service.store.glossaries
-        self.profile = call.service.jobs.resolved(keyed_options(call, fields)).profile
+    def __init__(self, call: Call, fields: Fields, service: Service, options: Options) -> None:
+        self.fields, self._call = fields, call
+        self.glossaries = service.glossaries(options)
         self.is_v2 = call.request.url.path.startswith("/v2")
 
     @staticmethod
     async def of(call: Call) -> "_Asked":
-        return _Asked(call, await call.fields())
+        return _Asked(call, fields := await call.fields(), *await asking(call, fields))
 
     def glossary(self) -> Glossary:
-        return self.store.get(self.profile, self._call.request.path_params["id"])
+        return self.glossaries.get(self._call.request.path_params["id"])
 
     def named_pair(self, glossary: Glossary) -> Pair:
         if (pair := _pair(self.fields)) not in glossary.entries:
@@ -114,14 +97,14 @@ async def create(call: Call) -> Response:
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
     entries = {_pair(dictionary): _entries(dictionary) for dictionary in dictionaries}
     glossary = Glossary(str(uuid.uuid4()), asked.fields.required("name"), now, entries)
-    asked.store.save(asked.profile, glossary)
+    asked.glossaries.save(glossary)
     return JSONResponse(asked.described(glossary), 201)
 
 
 @dialect.route("GET", *_ALL)
 async def list_all(call: Call) -> dict[str, Any]:
     asked = await _Asked.of(call)
-    shown = [g for g in asked.store.all(asked.profile) if len(g.entries) == 1 or not asked.is_v2]
+    shown = [g for g in asked.glossaries.all() if len(g.entries) == 1 or not asked.is_v2]
     return {"glossaries": list(map(asked.described, shown))}
 
 
@@ -134,7 +117,7 @@ async def get(call: Call) -> dict[str, Any]:
 @dialect.route("DELETE", *_ONE)
 async def delete(call: Call) -> Response:
     asked = await _Asked.of(call)
-    asked.store.delete(asked.profile, asked.glossary().id)
+    asked.glossaries.delete(asked.glossary().id)
     return Response(status_code=204)
 
 
@@ -159,7 +142,7 @@ async def update(call: Call) -> dict[str, Any]:
     glossary.name = asked.fields.text("name") or glossary.name
     for dictionary in asked.fields.objects("dictionaries"):
         glossary.entries.setdefault(_pair(dictionary), {}).update(_entries(dictionary))
-    asked.store.save(asked.profile, glossary)
+    asked.glossaries.save(glossary)
     return asked.described(glossary)
 
 
@@ -168,7 +151,7 @@ async def replace_dictionary(call: Call) -> dict[str, Any]:
     asked = await _Asked.of(call)
     glossary, pair = asked.glossary(), _pair(asked.fields)
     glossary.entries[pair] = _entries(asked.fields)
-    asked.store.save(asked.profile, glossary)
+    asked.glossaries.save(glossary)
     return _described(pair, glossary.entries[pair])
 
 
@@ -177,5 +160,5 @@ async def delete_dictionary(call: Call) -> Response:
     asked = await _Asked.of(call)
     glossary = asked.glossary()
     del glossary.entries[asked.named_pair(glossary)]
-    asked.store.save(asked.profile, glossary)
+    asked.glossaries.save(glossary)
     return Response(status_code=204)

@@ -8,10 +8,9 @@ import regex
 from starlette.responses import Response
 
 from termwise.api.http.calls import Call, Dialect, Fields
-from termwise.api.http.texts import offered_languages
 from termwise.base.errors import InputError
-from termwise.service.detection import detect
 from termwise.service.requests import Options
+from termwise.service.service import Service
 from termwise.text import languages
 from termwise.text.segment import Kind
 from termwise.text.tagged import short_tag
@@ -35,13 +34,9 @@ def _language(code: str) -> str:
     return _MEMOQ.get(code.lower(), code)
 
 
-def _options(call: Call, fields: Fields) -> Options:
-    caller = call.site.access.caller(fields.text("tokenCode"))
-    return replace(
-        call.options(caller, fields.text("modelTag").strip('"')),
-        source_language=_language(fields.text("srcLangCode")),
-        target_language=_language(fields.text("trgLangCode")),
-    )
+def _asking(call: Call, fields: Fields) -> tuple[Service, Options]:
+    named = (_language(fields.text(f"{side}LangCode")) for side in ("src", "trg"))
+    return call.asking(fields.text("tokenCode"), fields.text("modelTag").strip('"'), *named)
 
 
 def with_tags(text: str) -> str:
@@ -73,12 +68,11 @@ def with_words(text: str) -> str:
 @dialect.route("GET POST", *_paths("TranslateJson", "TranslatePost"))
 async def translate(call: Call) -> dict[str, Any]:
     fields = await call.fields()
-    options, text = _options(call, fields), fields.text("input")
+    (service, options), text = _asking(call, fields), fields.text("input")
     if not options.source_language:
-        known = call.service.jobs.resolved(options)
-        source, _ = detect(_WORD.sub(" ", text), known.source_language, known.target_language)
+        source, _ = await service.detect_language(_WORD.sub(" ", text), options)
         options = replace(options, source_language=source)
-    result = await call.service.translate(options, Item(tagged := with_tags(text)))
+    result = await service.translate(options, Item(tagged := with_tags(text)))
     target = with_words(result.target) if tagged != text else result.target
     findings = list(map(asdict, result.findings))
     return {"translation": target, "Translation": target, "findings": findings}
@@ -86,32 +80,29 @@ async def translate(call: Call) -> dict[str, Any]:
 
 @dialect.route("POST", *_paths("PreOrderBatch"))
 async def prefetch(call: Call) -> Response:
-    options, texts = _options(call, call.query()), await call.json()
+    (service, options), texts = _asking(call, call.query()), await call.json()
     if not isinstance(texts, list):
         raise InputError("the body must be a list of texts")
-    call.service.languages(options)
     items = [Item(with_tags(text)) for text in Fields({"input": texts}).texts("input")]
-    call.service.prefetch(options, items)
+    await service.prefetch(options, items)
     return Response()
 
 
 @dialect.route("GET", *_paths("ListSupportedLanguagePairs"))
 async def language_pairs(call: Call) -> list[str]:
-    call.site.access.caller(call.query().text("tokenCode"))
-    tags = offered_languages()
+    tags = call.service(call.query().text("tokenCode")).offered_languages()
     return [f"{source}-{target}" for source in tags for target in tags if source != target]
 
 
 @dialect.route("GET", *_paths("GetLanguagePairModelTags"))
 async def model_tags(call: Call) -> list[str]:
     fields = call.query()
-    caller = call.site.access.caller(fields.text("tokenCode"))
+    service = call.service(fields.text("tokenCode"))
     asked = [languages.parse(_language(fields.required(f"{s}LangCode"))) for s in ("src", "trg")]
     return [
         profile.name
-        for profile in call.service.store.profiles()
-        if caller.sees(profile.name)
-        and all(
+        for profile in await service.list_profiles()
+        if all(
             not own or languages.primary(own) == languages.primary(wanted)
             for own, wanted in zip(
                 (profile.source_language, profile.target_language), asked, strict=True
@@ -124,10 +115,10 @@ async def model_tags(call: Call) -> list[str]:
 async def model_status(call: Call) -> str:
     """Trados shows this text, and nothing of an error."""
     fields = call.query()
-    call.site.access.caller(fields.text("tokenCode"))
+    service = call.service(fields.text("tokenCode"))
     try:
-        job = await call.service.job(_options(call, fields))
+        count = await service.count_terms(_asking(call, fields)[1])
     except InputError as error:
         return f"Termwise cannot translate this: {error}."
-    state = "is ready" if call.service.admission.live_engine else "is loading its model"
-    return f"Termwise {state}, with {sum(len(t.pairs) for t in job.termbases):,} term pairs."
+    state = "is ready" if service.model_state().engine else "is loading its model"
+    return f"Termwise {state}, with {count:,} term pairs."

@@ -26,14 +26,13 @@ operations = Dialect("error")
 
 @operations.route("GET", "/health")
 async def health(call: Call) -> Response:
-    is_up = call.service.admission.live_engine is not None
+    is_up = call.site.service.model_state().engine
     return JSONResponse({"status": "serving" if is_up else "not serving"}, 200 if is_up else 503)
 
 
 @operations.route("GET", "/metrics")
 async def metrics(call: Call) -> Response:
-    call.bearer().check_unlimited()
-    return Response(call.service.metrics.text(), media_type="text/plain; version=0.0.4")
+    return Response(call.service().metrics(), media_type="text/plain; version=0.0.4")
 
 
 class HttpServer:

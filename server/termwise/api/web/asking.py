@@ -1,17 +1,14 @@
 """What the page's calls share. They are the page's own, and no API for other programs."""
 
-from dataclasses import replace
-
 from starlette.responses import Response
 
 from termwise.api.http.calls import Call
 from termwise.service.requests import Options
+from termwise.service.service import Service
 
 
-def options_of(call: Call) -> Options:
-    query = call.query()
-    options = call.options(call.bearer(), query.text("profile"))
-    return replace(options, source_language=query.text("from"), target_language=query.text("to"))
+def asking(call: Call) -> tuple[Service, Options]:
+    return call.asking(None, *map(call.query().text, ("profile", "from", "to")))
 
 
 def download(data: bytes) -> Response:

@@ -1,120 +1,112 @@
-"""Profiles and their files."""
+"""Profiles, with their files and terms."""
 
-import asyncio
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from starlette.responses import Response
 
-from termwise.api.http.calls import Call, Dialect
-from termwise.api.web import documents
-from termwise.api.web.asking import download, options_of
+from termwise.api.http.calls import Call, Dialect, Fields
+from termwise.api.web.asking import asking, download
 from termwise.base.errors import InputError
-from termwise.formats.terms import termbases
+from termwise.formats.registry import SUFFIXES
 from termwise.service.service import Service
-from termwise.store.profile import File, Files, Profile
-from termwise.text.languages import Pair
+from termwise.store.profile import Profile
+from termwise.text import languages
+from termwise.text.concept import Status, TermPair
 
 dialect = Dialect("error")
 
+_PAGE = 100
 
-def _own_profile(call: Call) -> Profile:
-    call.bearer().check_unlimited()
-    return call.service.store.profile(call.query().text("profile"))
+
+@dialect.route("GET", "/api/start")
+async def start(call: Call) -> dict[str, Any]:
+    service = call.service()
+    return {
+        "profiles": list(map(asdict, await service.list_profiles())),
+        "is_limited": service.is_limited,
+        "demands_token": call.site.access.demands_token,
+        "grpc_port": call.site.grpc_address.rpartition(":")[2],
+        "languages": {tag: languages.english_name(tag) for tag in service.offered_languages()},
+        "suffixes": list(SUFFIXES),
+        "defaults": {
+            key: getattr(service.defaults, key)
+            for key in ("profile", "source_language", "target_language")
+        },
+    }
 
 
 @dialect.route("POST PUT", "/api/profile")
 async def save(call: Call) -> dict[str, Any]:
     """POST creates, and PUT changes."""
-    call.bearer().check_unlimited()
-    fields = await call.fields()
-    name = fields.required("name")
+    service, fields = call.service(), await call.fields()
+    old = Profile(fields.required("name").strip())
     if call.request.method == "PUT":
-        old = call.service.store.profile(name)
-    elif call.service.store.has_profile(name := name.strip()):
-        raise InputError(f"there is a profile named {name!r} already")
-    else:
-        old = Profile(name)
-    new = replace(
-        old,
-        source_language=fields.required("source_language"),
-        target_language=fields.required("target_language"),
-        formality=fields.text("formality"),
-        style=fields.text("style"),
+        old = await service.get_profile(fields.text("name"))
+    elif any(profile.name == old.name for profile in await service.list_profiles()):
+        raise InputError(f"there is a profile named {old.name!r} already")
+    source, target = map(fields.required, ("source_language", "target_language"))
+    new = Profile(
+        old.name, source, target, old.files, fields.text("formality"), fields.text("style")
     )
-    return asdict(await call.service.save_profile(new))
+    return asdict(await service.save_profile(new))
 
 
 @dialect.route("DELETE", "/api/profile")
 async def delete(call: Call) -> None:
-    name = _own_profile(call).name
-    documents.forget_profile(call.site, name)
-    call.service.delete_profile(name)
+    await call.service().delete_profile(call.query().text("profile"))
 
 
 @dialect.route("GET", "/api/files")
 async def files(call: Call) -> list[dict[str, Any]]:
-    options = call.service.jobs.resolved(options_of(call))
-    pair = call.service.languages(options)
-    return [
-        {"role": role, **asdict(file), **await _what_was_read(call.service, role, file, pair)}
-        for role, own in options.files.by_role().items()
-        for file in own
-    ]
-
-
-async def _what_was_read(service: Service, role: str, file: File, pair: Pair) -> dict[str, Any]:
-    resources = service.jobs.resources
-    try:
-        if role in ("memories", "drafts"):
-            memory = await resources.memory(file, pair, role == "drafts")
-            return dict(memory.units.note("counts"))
-        termbase = await resources.termbase(file, pair)
-    except InputError as error:
-        return {"error": str(error)}
-    return {
-        "pairs": len(termbase.pairs),
-        "skipped": termbase.skipped,
-        "languages": termbase.offered,
-    }
+    return list(map(asdict, await Service.describe_files(*asking(call))))
 
 
 @dialect.route("POST", "/api/files")
 async def add_file(call: Call) -> None:
-    """One with the name of an earlier file takes its place."""
-    name, role = call.query().required("name"), call.query().text("role")
-    service = call.service
-    _own_profile(call)
-    with service.store.new_file(name) as upload:
-        async for chunk in call.request.stream():
-            upload.write(chunk)
-        file = await asyncio.to_thread(upload.commit)
-    try:
-        if role not in Files().by_role():
-            is_memory = await asyncio.to_thread(
-                termbases.is_memory, service.jobs.resources.source(file)
-            )
-            role = "memories" if is_memory else "termbases"
-        added, pair = Files(**{role: (file,)}), service.languages(options_of(call))
-        if error := (await _what_was_read(service, role, file, pair)).get("error"):
-            raise InputError(error)
-    except InputError:
-        service.store.delete_unnamed([file.sha256])
-        raise
-    profile = _own_profile(call)  # it may have changed while the file was read
-    kept = profile.files.without(lambda own: own.name == name or own.sha256 == file.sha256)
-    service.store.save_profile(replace(profile, files=kept + added))
+    (service, options), query = asking(call), call.query()
+    await service.add_file(
+        options, query.required("name"), query.text("role"), call.request.stream()
+    )
 
 
 @dialect.route("DELETE", "/api/files")
 async def remove_file(call: Call) -> None:
-    profile, sha256 = _own_profile(call), call.query().required("sha256")
-    kept = profile.files.without(lambda file: file.sha256 == sha256)
-    call.service.store.save_profile(replace(profile, files=kept))
-    call.service.jobs.resources.forget_deleted()
+    await call.service().remove_file(call.query().text("profile"), call.query().required("sha256"))
 
 
 @dialect.route("GET", "/api/confirmed.tmx")
 async def confirmed(call: Call) -> Response:
-    pieces = call.service.export_memory(options_of(call))
-    return download(await asyncio.to_thread(b"".join, pieces))
+    return download(await Service.export_memory(*asking(call)))
+
+
+def _pair(fields: Fields) -> TermPair:
+    if (status := fields.text("status") or Status.ADMITTED) not in tuple(Status):
+        raise InputError(f"unknown status {status!r}")
+    details = fields.text("part_of_speech"), fields.text("definition")
+    return TermPair(fields.text("source"), fields.text("target"), Status(status), *details)
+
+
+@dialect.route("GET", "/api/terms")
+async def search_terms(call: Call) -> dict[str, Any]:
+    found = await Service.search_terms(*asking(call), call.query().text("q").strip(), _PAGE + 1)
+    rows = [asdict(pair) | {"file": name} for pair, name in found[:_PAGE]]
+    return {"terms": rows, "has_more": len(found) > _PAGE}
+
+
+@dialect.route("POST", "/api/terms")
+async def change_terms(call: Call) -> None:
+    (service, options), fields = asking(call), await call.fields()
+    added, removed = (list(map(_pair, fields.objects(name))) for name in ("added", "removed"))
+    await service.change_terms(options, added, removed)
+
+
+@dialect.route("GET", "/api/terms.tbx")
+async def export_terms(call: Call) -> Response:
+    return download(await Service.export_terms(*asking(call)))
+
+
+@dialect.route("GET", "/api/mined")
+async def mined(call: Call) -> dict[str, Any]:
+    pairs, is_mining = await Service.list_candidates(*asking(call), _PAGE)
+    return {"pairs": [pair._asdict() for pair in pairs], "is_mining": is_mining}

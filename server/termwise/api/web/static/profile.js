@@ -51,11 +51,11 @@ async function deleteProfile(app) {
 
 function whatWasRead(file) {
   if (file.error) return el("span.error", file.error);
-  const isMemory = "units" in file;
+  const isMemory = ["memories", "drafts"].includes(file.role);
   const read = isMemory ? count(file.units, "unit") : count(file.pairs, "term pair");
   const unconfirmed = file.machine ? `, ${file.machine.toLocaleString("en")} of them unconfirmed` : "";
   const why = `no ${isMemory ? "text" : "term"} in both ${context.from} and ${context.to}`;
-  const notes = [file.languages && `has ${file.languages.join(", ")}`, file.skipped && `${file.skipped.toLocaleString("en")} skipped: ${why}`];
+  const notes = [file.languages.length && `has ${file.languages.join(", ")}`, file.skipped && `${file.skipped.toLocaleString("en")} skipped: ${why}`];
   return [read, unconfirmed, notes.filter(Boolean).map((note) => el("span.soft", ` · ${note}`))];
 }
 

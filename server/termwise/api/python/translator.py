@@ -9,27 +9,23 @@ from collections.abc import (
     Generator,
     Iterable,
     Iterator,
-    Sequence,
 )
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import TypeVar, Unpack
 
+from termwise.api.python.frontend import Frontend, Method, P
+from termwise.api.python.settings import Settings
 from termwise.base.concurrency import with_updates
 from termwise.documents.result import Progress, Row, TranslatedDocument
-from termwise.engines.selection import Selection
 from termwise.formats.source import SourceFile
-from termwise.memory.memory import Memory
-from termwise.service import documents
-from termwise.service.frontend import Frontend, Settings
-from termwise.service.requests import ModelInfo, Options
-from termwise.service.service import Service
-from termwise.store.profile import File, Profile
-from termwise.store.units import Unit
+from termwise.service.requests import Options
+from termwise.service.service import ModelChoice, Service
+from termwise.store.profile import File
 from termwise.text.languages import Pair
 from termwise.translation.item import Item
-from termwise.translation.result import TermResult, Translation
+from termwise.translation.result import Translation
 
 T = TypeVar("T")
 
@@ -39,12 +35,12 @@ class Translator(Frontend):
 
     def __init__(
         self,
-        model: str | Selection | None = None,
+        model: ModelChoice = None,
         engine: str | None = None,
         home: Path | str | None = None,
     ) -> None:
         super().__init__()
-        self.service = Service(model, engine, Path(home) if home else None)
+        self.service = Service.open(model, engine, Path(home) if home else None)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
@@ -70,14 +66,18 @@ class Translator(Frontend):
         self.run(self.service.set_defaults(asked))
 
     def _hand_over(self, source: SourceFile, file: File, keep: bool) -> File:
+        async def chunks() -> AsyncIterator[bytes]:
+            for chunk in source.chunks():
+                yield chunk
+
         if not keep:
-            self.service.jobs.resources.add_local(file, source)
-        elif not self.service.store.has_file(file.sha256):
-            with self.service.store.new_file(file.name) as copy:
-                for chunk in source.chunks():
-                    copy.write(chunk)
-                return copy.commit()
+            self.service.lend_file(file, source)
+        elif not self._ask(Service.has_file, file.sha256):
+            return self._ask(Service.upload, file.name, chunks())
         return file
+
+    def _ask(self, method: Method[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+        return self.run(method(self.service, *arguments, **named))
 
     def _translate(self, options: Options, items: Iterable[Item]) -> Iterator[Translation]:
         async def requests() -> AsyncIterator[tuple[Options, Item]]:
@@ -90,7 +90,7 @@ class Translator(Frontend):
     def _translate_document(
         self, options: Options, file: SourceFile, retranslate: bool
     ) -> Generator[Progress | TranslatedDocument, None, None]:
-        work = partial(documents.translate_file, self.service, options, file, retranslate)
+        work = partial(self.service.translate_document, options, file, retranslate)
         return self.iterate(with_updates(work))
 
     def check_document(
@@ -102,7 +102,7 @@ class Translator(Frontend):
     ) -> tuple[Pair, list[Row]]:
         """The languages and the checked segments of a bilingual file or a TMX. Needs no model."""
         options = self.options(source_language, target_language, settings)
-        return self.run(documents.check_file(self.service, options, SourceFile.at(file)))
+        return self.run(self.service.check_document(options, SourceFile.at(file)))
 
     def iterate(self, results: AsyncGenerator[T, None]) -> Generator[T, None, None]:
         try:
@@ -112,42 +112,6 @@ class Translator(Frontend):
             if not self._loop.is_closed():
                 self.run(results.aclose())
             raise
-
-    def _look_up_terms(self, options: Options, item: Item) -> list[TermResult]:
-        return self.run(self.service.look_up_terms(options, item))
-
-    def _confirm(self, options: Options, unit: Unit) -> None:
-        self.run(self.service.confirm(options, unit))
-
-    def _export_memory(self, options: Options) -> Iterator[bytes]:
-        return self.service.export_memory(options)
-
-    def open_memory(self, path: Path, source: str, target: str) -> Memory:
-        """Imports the file, unless the store has it as it is now."""
-        (file,) = self.options(source, target, {"memories": [path]}).files.memories
-        return self.run(self.service.jobs.resources.memory(file, Pair.parse(source, target)))
-
-    def _save_profile(self, profile: Profile) -> Profile:
-        return self.run(self.service.save_profile(profile))
-
-    def profile(self, name: str) -> Profile:
-        return self.service.store.profile(name)
-
-    def profiles(self) -> list[Profile]:
-        return self.service.store.profiles()
-
-    def delete_profile(self, name: str) -> None:
-        async def delete() -> None:
-            self.service.delete_profile(name)
-
-        self.run(delete())
-
-    def _prefetch(self, options: Options, items: Sequence[Item]) -> None:
-        self._look_up_terms(options, Item(""))  # a bad profile or file shows now
-        self._loop.call_soon_threadsafe(self.service.prefetch, options, items)
-
-    def model(self) -> ModelInfo:
-        return self.run(self.service.model_info())
 
     def close(self) -> None:
         if self._loop.is_closed():

@@ -1,48 +1,32 @@
 """The methods that `Translator` and `Client` share."""
 
-import hashlib
 import os
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Awaitable, Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Self, TypedDict, Unpack
+from typing import Concatenate, ParamSpec, Self, TypeVar, Unpack
 
+from termwise.api.python.settings import ProfileSettings, Settings, TakesSettings
 from termwise.documents.result import Progress, TranslatedDocument
 from termwise.engines.base import Priority
 from termwise.formats.source import SourceFile
-from termwise.service.requests import ModelInfo, Options
-from termwise.store.profile import File, Files, Profile
-from termwise.store.units import Unit
-from termwise.terms.dictionary import frequent_in
+from termwise.service.requests import Candidates, FileInfo, Job, ListedTerm, ModelInfo, Options
+from termwise.service.service import Service
+from termwise.store.profile import Profile
+from termwise.store.units import Match
 from termwise.text.concept import TermPair
 from termwise.translation.item import Item
 from termwise.translation.result import TermResult, Translation
 
-Paths = Sequence[str | os.PathLike[str]] | str | os.PathLike[str]
 Terms = Mapping[str, str] | Iterable[TermPair]
+T = TypeVar("T")
+P = ParamSpec("P")
+Method = Callable[Concatenate[Service, P], Awaitable[T]]
 
 
-class ProfileSettings(TypedDict, total=False):
-    termbases: Paths
-    dictionaries: Paths
-    memories: Paths
-    drafts: Paths
-    formality: str
-    style: str
-
-
-class Settings(ProfileSettings, total=False):
-    profile: str
-    no_cache: bool
-    no_repair: bool
-
-
-class Frontend(ABC):
+class Frontend(TakesSettings):
     """Blocking, and safe to share between threads."""
-
-    def __init__(self) -> None:
-        self._hashes: dict[tuple[object, ...], str] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -77,7 +61,7 @@ class Frontend(ABC):
         options = self.options(source_language, target_language, settings)
         if isinstance(items, Sequence) and (options.files.dictionaries or options.profile):
             texts = (item if isinstance(item, str) else item.text for item in items)
-            options = replace(options, frequent_words=tuple(sorted(frequent_in(texts))))
+            options = replace(options, frequent_words=Service.frequent_words(texts))
         return self._translate(options, (Item(i) if isinstance(i, str) else i for i in items))
 
     def translate_document(
@@ -107,7 +91,7 @@ class Frontend(ABC):
     ) -> None:
         """Have these translated into the cache, and return at once."""
         options = self.options(source_language, target_language, settings)
-        self._prefetch(options, [Item(i) if isinstance(i, str) else i for i in items])
+        self._ask(Service.prefetch, options, [Item(i) if isinstance(i, str) else i for i in items])
 
     def look_up_terms(
         self,
@@ -120,7 +104,7 @@ class Frontend(ABC):
     ) -> list[TermResult]:
         """The terms that `translate` would find. Needs no model."""
         options = self.options(source_language, target_language, settings)
-        return self._look_up_terms(options, Item(text, _pairs(terms)))
+        return self._ask(Service.look_up_terms, options, Item(text, _pairs(terms)))
 
     def confirm(
         self,
@@ -134,13 +118,13 @@ class Frontend(ABC):
     ) -> None:
         """Add a segment to the profile's memory. `is_machine`: no person has checked it."""
         options = Options(source_language, target_language, profile)
-        self._confirm(options, Unit(source, target, is_machine))
+        self._ask(Service.confirm, options, source, target, is_machine)
 
     def export_memory(
         self, source_language: str = "", target_language: str = "", *, profile: str = ""
     ) -> bytes:
         """The profile's confirmed segments as TMX 1.4b."""
-        return b"".join(self._export_memory(Options(source_language, target_language, profile)))
+        return self._ask(Service.export_memory, Options(source_language, target_language, profile))
 
     def save_profile(
         self,
@@ -158,72 +142,94 @@ class Frontend(ABC):
             settings.get("formality", ""),
             settings.get("style", ""),
         )
-        return self._save_profile(profile)
+        return self._ask(Service.save_profile, profile)
 
-    def options(
+    def profile(self, name: str) -> Profile:
+        return self._ask(Service.get_profile, name)
+
+    def profiles(self) -> list[Profile]:
+        return self._ask(Service.list_profiles)
+
+    def delete_profile(self, name: str) -> None:
+        self._ask(Service.delete_profile, name)
+
+    def model(self) -> ModelInfo:
+        return self._ask(Service.get_model)
+
+    def describe_files(
+        self, source: str = "", target: str = "", **settings: Unpack[Settings]
+    ) -> list[FileInfo]:
+        return self._ask(Service.describe_files, self.options(source, target, settings))
+
+    def search_memory(
         self,
-        source: str,
-        target: str,
-        settings: Settings,
-        priority: Priority = Priority.DOCUMENT,
-        keep: bool = False,
-    ) -> Options:
-        """Settings as the service takes them, with their files handed over."""
-        return Options(
-            source,
-            target,
-            settings.get("profile", ""),
-            self._files(settings, keep),
-            settings.get("formality", ""),
-            settings.get("style", ""),
-            settings.get("no_cache", False),
-            settings.get("no_repair", False),
-            priority,
+        text: str,
+        source: str = "",
+        target: str = "",
+        *,
+        limit: int = 10,
+        **settings: Unpack[Settings],
+    ) -> list[Match]:
+        return self._ask(Service.search_memory, self.options(source, target, settings), text, limit)
+
+    def search_terms(
+        self,
+        text: str,
+        source: str = "",
+        target: str = "",
+        *,
+        limit: int = 100,
+        **settings: Unpack[Settings],
+    ) -> list[ListedTerm]:
+        return self._ask(Service.search_terms, self.options(source, target, settings), text, limit)
+
+    def change_terms(
+        self,
+        source: str = "",
+        target: str = "",
+        *,
+        profile: str,
+        add: Terms = (),
+        remove: Terms = (),
+    ) -> None:
+        self._ask(
+            Service.change_terms, Options(source, target, profile), _pairs(add), _pairs(remove)
         )
 
-    def _files(self, settings: ProfileSettings, keep: bool) -> Files:
-        # A misspelt "termbases" must not pass for a job without terms.
-        if unknown := settings.keys() - Settings.__optional_keys__:
-            raise TypeError(f"unknown setting: {', '.join(sorted(unknown))}")
+    def export_terms(self, source: str = "", target: str = "", *, profile: str = "") -> bytes:
+        return self._ask(Service.export_terms, Options(source, target, profile))
 
-        def handed_over(paths: Paths) -> tuple[File, ...]:
-            listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-            sources = (SourceFile.at(os.fspath(path)) for path in listed)
-            return tuple(self._hand_over(source, self.hashed(source), keep) for source in sources)
+    def candidates(
+        self, source: str = "", target: str = "", *, profile: str = "", limit: int = 100
+    ) -> Candidates:
+        return self._ask(Service.list_candidates, Options(source, target, profile), limit)
 
-        return Files(
-            handed_over(settings.get("termbases", ())),
-            handed_over(settings.get("dictionaries", ())),
-            handed_over(settings.get("memories", ())),
-            handed_over(settings.get("drafts", ())),
-        )
+    def start_job(
+        self,
+        file: str | os.PathLike[str],
+        source: str = "",
+        target: str = "",
+        *,
+        retranslate: bool = False,
+        **settings: Unpack[Settings],
+    ) -> Job:
+        options = self.options(source, target, settings)
+        return self._ask(Service.start_job, options, SourceFile.at(os.fspath(file)), retranslate)
 
-    def hashed(self, source: SourceFile) -> File:
-        with source.open() as stream:
-            stat = os.fstat(stream.fileno())
-            state = (source.path, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-            if state not in self._hashes:
-                self._hashes[state] = hashlib.file_digest(stream, "sha256").hexdigest()
-        return File(self._hashes[state], source.name)
+    def jobs(self) -> list[Job]:
+        return self._ask(Service.list_jobs)
 
-    @abstractmethod
-    def profile(self, name: str) -> Profile: ...
+    def job_file(self, job_id: str, part: str = "file") -> bytes:
+        return self._ask(Service.get_job_file, job_id, part)
 
-    @abstractmethod
-    def profiles(self) -> list[Profile]: ...
-
-    @abstractmethod
-    def delete_profile(self, name: str) -> None: ...
-
-    @abstractmethod
-    def model(self) -> ModelInfo: ...
+    def remove_job(self, job_id: str) -> None:
+        self._ask(Service.remove_job, job_id)
 
     @abstractmethod
     def close(self) -> None: ...
 
     @abstractmethod
-    def _hand_over(self, source: SourceFile, file: File, keep: bool) -> File:
-        """Make a file known to the service. With `keep`, it must outlive this process."""
+    def _ask(self, method: Method[P, T], *arguments: P.args, **_: P.kwargs) -> T: ...
 
     @abstractmethod
     def _translate(self, options: Options, items: Iterable[Item]) -> Iterator[Translation]: ...
@@ -232,21 +238,6 @@ class Frontend(ABC):
     def _translate_document(
         self, options: Options, file: SourceFile, retranslate: bool
     ) -> Generator[Progress | TranslatedDocument, None, None]: ...
-
-    @abstractmethod
-    def _prefetch(self, options: Options, items: Sequence[Item]) -> None: ...
-
-    @abstractmethod
-    def _look_up_terms(self, options: Options, item: Item) -> list[TermResult]: ...
-
-    @abstractmethod
-    def _confirm(self, options: Options, unit: Unit) -> None: ...
-
-    @abstractmethod
-    def _export_memory(self, options: Options) -> Iterator[bytes]: ...
-
-    @abstractmethod
-    def _save_profile(self, profile: Profile) -> Profile: ...
 
 
 def _pairs(terms: Terms) -> tuple[TermPair, ...]:

@@ -1,0 +1,99 @@
+"""Translating and checking whole documents."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+
+from termwise.documents import checking
+from termwise.documents.result import Progress, Row, TranslatedDocument
+from termwise.documents.run import DocumentRun, OnProgress
+from termwise.formats import registry
+from termwise.formats.content import Content
+from termwise.formats.source import SourceFile
+from termwise.service import limits
+from termwise.service.calls.segments import SegmentCalls
+from termwise.service.requests import Options
+from termwise.store.profile import Files
+from termwise.text import languages
+from termwise.text.languages import Pair
+from termwise.translation import pipeline
+from termwise.translation.item import Passage
+from termwise.translation.result import Result
+
+
+def _in(options: Options, pair: Pair) -> Options:
+    return replace(options, source_language=pair.source, target_language=pair.target)
+
+
+class _Languages:
+    """What the user names goes before what the file states, and that before the profile."""
+
+    def __init__(self, asked: Options, resolved: Options, file: SourceFile) -> None:
+        self._asked, self._resolved, self._file = asked, resolved, file
+        self._stated = Pair("", "")
+
+    def choose(self, source: str, target: str) -> Pair:
+        self._stated = Pair(*(languages.standardize(tag) or "" for tag in (source, target)))
+        chosen = (
+            self._asked.source_language or self._stated.source or self._resolved.source_language,
+            self._asked.target_language or self._stated.target or self._resolved.target_language,
+        )
+        if not all(chosen):
+            raise self._file.error("it does not say which languages to use; add --from and --to")
+        return Pair.parse(*chosen)
+
+    def check_target(self, pair: Pair) -> None:
+        stated = self._stated.target
+        if stated and languages.primary(stated) != languages.primary(pair.target):
+            raise self._file.error(
+                f"it has translations into {stated}, not {pair.target}; --retranslate replaces them"
+            )
+
+
+class DocumentCalls(SegmentCalls):
+    async def translate_document(
+        self,
+        options: Options,
+        file: SourceFile,
+        retranslate: bool = False,
+        on_progress: OnProgress = lambda _: None,
+    ) -> TranslatedDocument:
+        self._check_room(options.priority)
+        chooser = _Languages(options, self.resolved(options), file)
+        content = await asyncio.to_thread(registry.read, file, chooser.choose)
+        if not retranslate and any(slot.target for slot in content.slots):
+            chooser.check_target(content.languages)
+        run = await self._run(options, content)
+        if any(slot.target is None or retranslate for slot in content.slots):
+            on_progress(Progress(0, 0, content.languages))
+            await (
+                self._runtime.model.selection()
+            )  # a model that cannot be had is no segment's fault
+        return await replace(run, retranslates=retranslate, on_progress=on_progress).run()
+
+    async def _run(self, asked: Options, content: Content) -> DocumentRun:
+        options = _in(self._allowed(asked), content.languages)
+        setup = await self._runtime.setups.current(options)
+        if setup.dictionaries:
+            frequent = self.frequent_words(slot.source.text for slot in content.slots)
+            options = replace(options, frequent_words=frequent)
+
+        async def translate(passage: Passage) -> Result:
+            limits.check_segment(passage.source.markup, passage.terms)
+            return await self._translate(options, passage)
+
+        return DocumentRun(content, translate, partial(pipeline.check, setup))
+
+    async def check_document(self, options: Options, file: SourceFile) -> tuple[Pair, list[Row]]:
+        """Needs no model."""
+        known = self.resolved(options)
+        choose, named = (
+            _Languages(options, known, file).choose,
+            (known.source_language, known.target_language),
+        )
+        content = await asyncio.to_thread(checking.read_bilingual, file, choose, *named)
+        known = replace(_in(known, content.languages), files=Files(known.files.termbases))
+        setup = await self._runtime.setups.make(known)
+        return content.languages, await asyncio.to_thread(
+            lambda: list(checking.check(content, setup))
+        )

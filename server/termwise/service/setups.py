@@ -1,0 +1,142 @@
+"""From what a request names to what translation needs: its profile, files and memories."""
+
+import asyncio
+from collections.abc import Hashable
+from dataclasses import replace
+
+from termwise.base.errors import InputError
+from termwise.engines.models.catalogue import Model
+from termwise.memory.memory import Memory
+from termwise.mining import mined
+from termwise.service import limits
+from termwise.service.memories import Memories
+from termwise.service.requests import Options
+from termwise.service.resources import Resources
+from termwise.store.profile import Profile
+from termwise.store.store import Store
+from termwise.terms.dictionary import commonest_words
+from termwise.terms.glossary import pair_key
+from termwise.terms.morphology import morphology
+from termwise.terms.termbase import Termbase
+from termwise.text.concept import TermPair
+from termwise.text.languages import Pair, match_pair
+from termwise.translation.brief import Formality
+from termwise.translation.setup import Setup
+
+_MOST_KEPT = 64
+
+
+class Setups:
+    def __init__(self, store: Store, resources: Resources, memories: Memories) -> None:
+        self._store, self._resources, self._memories = store, resources, memories
+        self.defaults = Options()
+        """The profile, languages and files of requests that name no profile."""
+        self.waits_for_mining = True
+        """A server does not: until mining is done, it translates without the mined hints."""
+        self._made: dict[Hashable, asyncio.Future[Setup]] = {}
+        self._state: object = None
+
+    def resolved(self, asked: Options) -> Options:
+        """With what the request leaves open filled in from its profile."""
+        if not asked.profile:
+            asked = _completed(replace(asked, profile=self.defaults.profile), self.defaults)
+        if asked.profile:
+            asked = _completed(asked, self._store.profile(asked.profile))
+        limits.check_style(asked.formality, asked.style)
+        return asked
+
+    async def current(self, asked: Options, model: Model | None = None) -> Setup:
+        """Made once, and again only if a profile, a term or a memory has changed since."""
+        state = (
+            self._store.revision(),
+            self._memories.mined_count,
+            self.defaults,
+            self.waits_for_mining,
+        )
+        if state != self._state or len(self._made) > _MOST_KEPT:
+            self._state, self._made = state, {}
+        key = asked, model, self._memories.confirmed_pairs(asked.profile or self.defaults.profile)
+        making = self._made.get(key)
+        if making is None or (making.done() and (making.cancelled() or making.exception())):
+            work = self.make(self.resolved(asked), self.waits_for_mining and bool(model), model)
+            making = self._made[key] = asyncio.ensure_future(work)
+        return await asyncio.shield(making)
+
+    async def make(
+        self,
+        options: Options,
+        waits_for_mining: bool = False,
+        model: Model | None = None,
+        aligner: str = mined.ALIGNERS[0],
+    ) -> Setup:
+        """Reads the files that resolved options name."""
+        pair, files = languages_of(options), options.files
+        await asyncio.to_thread(lambda: list(map(morphology, pair)))  # slow, the first time
+        bare = Setup(
+            pair,
+            model=model or Model(""),
+            repairs=False,
+            priority=options.priority,
+            profile=options.profile,
+        )
+        if options.is_bare:
+            return bare
+        own, discarded = self._store.own_terms.read(options.profile, pair)
+        first = [
+            Termbase.of(pairs, pair) for pairs in (self._glossary(options, pair), own) if pairs
+        ]
+        termbases = [await self._resources.termbase(file, pair) for file in files.termbases]
+        dictionaries = [await self._resources.dictionary(file, pair) for file in files.dictionaries]
+        confirmed, trusted, doubted = await self.memories(options)
+        hints = await self._memories.hints(trusted, pair, waits_for_mining, aligner)
+        frequent = next(
+            filter(None, (h.frequent_words for h in hints)), frozenset(options.frequent_words)
+        )
+        return replace(
+            bare,
+            termbases=[*first, *termbases],
+            dictionaries=dictionaries,
+            memories=[*confirmed, *trusted, *doubted],
+            mined=[own.pairs for own in hints],
+            frequent_words=frequent
+            or (commonest_words(pair.source) if dictionaries else frozenset()),
+            formality=Formality(options.formality) if options.formality else None,
+            style=options.style,
+            repairs=not options.no_repair,
+            discarded=frozenset(map(pair_key, discarded)),
+            typical=next(filter(None, (own.demonstrations for own in hints)), ()),
+        ).with_own_demonstrations()
+
+    async def memories(self, options: Options) -> tuple[list[Memory], list[Memory], list[Memory]]:
+        """The confirmed segments, the memories, and those that count as unconfirmed."""
+        pair, files = languages_of(options), options.files
+        trusted = [await self._resources.memory(file, pair) for file in files.memories]
+        doubted = [await self._resources.memory(file, pair, True) for file in files.drafts]
+        return self._memories.all_confirmed(options.profile, pair), trusted, doubted
+
+    def _glossary(self, options: Options, pair: Pair) -> list[TermPair]:
+        if not options.glossary:
+            return []
+        for own, entries in (
+            self._store.glossaries(options.profile).get(options.glossary).entries.items()
+        ):
+            if match_pair(pair, own) == own:
+                return [TermPair(source, target) for source, target in entries.items()]
+        raise InputError(f"the glossary has no entries from {pair.source} to {pair.target}")
+
+
+def languages_of(options: Options) -> Pair:
+    if not options.source_language or not options.target_language:
+        raise InputError("the source and target languages are needed (--from, --to)")
+    return Pair.parse(options.source_language, options.target_language)
+
+
+def _completed(asked: Options, base: Options | Profile) -> Options:
+    return replace(
+        asked,
+        source_language=asked.source_language or base.source_language,
+        target_language=asked.target_language or base.target_language,
+        files=asked.files + base.files,
+        formality=asked.formality or base.formality,
+        style=asked.style or base.style,
+    )

@@ -1,0 +1,52 @@
+"""All that Termwise knows of each language. The values are in languages.toml."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib import resources
+
+from termwise.text.languages import primary
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Lists of words are texts, with spaces between the words."""
+
+    wordiness: float = 1.0  # characters for one of English
+    spaces_sentences: bool = True
+    has_full_stop: bool = True
+    bleu_tokenizer: str = "13a"
+    capitalizes_nouns: bool = False
+    has_own_capitals: bool = False  # a text in capitals is more than each letter's capital
+    capital_i: str = "I"
+    own_capital_words: str = ""
+    has_many_plurals: bool = False  # words change with a number, well beyond one and many
+    ordinal: str = ""  # a pattern for what follows the digits
+    lemmatizer: str = ""  # simplemma's and Snowball's names, where they are not the usual ones
+    stemmer: str = ""
+    only_adds_endings: bool = False  # a noun's other forms start with its dictionary form
+    accents_lost_in_plural: str = ""
+    participles: str = ""  # a term with such an ending is not its base word
+    compound_links: Sequence[str] = ()  # what may join the parts of a compound
+    affixes: str = ""  # also words, but no parts: "Vorteil" is no kind of "Teil"
+    determiners: Sequence[str] = ()  # each in its genders
+    infinitive: str = ""  # a pattern for its ending
+    conjugation: Sequence[str] = ()  # patterns for an infinitive's ending, and for the other ones
+    puts_verbs_last: bool = False
+    separable_prefixes: str = ""
+    conjunctions: str = ""  # which end a clause; "and" first
+    imperative_pronoun: str = ""
+    verb_signs: Sequence[Sequence[str]] = ()  # patterns before and after it, nearly always right
+    noun_signs: Sequence[Sequence[str]] = ()
+
+
+@cache
+def _entries() -> dict[str, Rules]:
+    data = tomllib.loads(resources.files(__package__).joinpath("languages.toml").read_text("utf-8"))
+    return {language: Rules(**entry) for language, entry in data.items()}
+
+
+@lru_cache(maxsize=1024)
+def rules(tag: str) -> Rules:
+    return _entries().get(primary(tag), Rules())
