@@ -3,8 +3,8 @@ import itertools
 import pytest
 import regex
 
-from termwise.text.languages import Pair
-from termwise.translation.brief import Brief, Formality, Hint
+from termwise.text.languages import Formality, Pair
+from termwise.translation.brief import Brief, Hint
 from termwise.translation.demonstrations import demonstrations, segments
 from termwise.translation.prompts import dipmt, hy_mt
 

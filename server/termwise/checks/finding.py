@@ -20,6 +20,7 @@ class Severity(StrEnum):
 class Finding:
     id: str
     message: str
+    severity: Severity = Severity.ERROR
 
 
 CHECKS: dict[str, "Check"] = {}
@@ -46,7 +47,7 @@ class Check:
         return self
 
     def finding(self, message: str) -> Finding:
-        return Finding(self.id, message)
+        return Finding(self.id, message, self.severity)
 
     def run(self, subject: "Subject") -> Iterator[Finding]:
         return map(self.finding, self.find(subject) if self.find else ())

@@ -1,21 +1,21 @@
 """Every check, on one segment."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from termwise.checks import completeness, literals, numbers
+from termwise.checks import completeness, literals, numbers, register
 from termwise.checks import terms as term_checks
 from termwise.checks.finding import CHECKS, NO_TRANSLATION, Check, Finding
 from termwise.checks.subject import Subject
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.termbase import Termbase
 from termwise.terms.uses import TermUse, find_uses
-from termwise.text.languages import Pair
+from termwise.text.languages import Formality, Pair
 from termwise.text.segment import Segment
 
 _IN_ORDER = [
     check
-    for module in (term_checks, literals, numbers, completeness)
+    for module in (term_checks, literals, numbers, completeness, register)
     for check in CHECKS.values()
     if check.find and check.find.__module__ == module.__name__
 ]
@@ -41,10 +41,13 @@ def review(
     pair: Pair,
     terms: Sequence[FoundTerm] = (),
     termbases: Sequence[Termbase] = (),
+    formality: Formality | None = None,
+    ignored: Container[str] = (),
 ) -> Review:
     """`terms` are those found in the source."""
     uses = find_uses(terms, target.flat, pair.target)
     if source.text.strip() and not target.text.strip():
         return Review(uses, [NO_TRANSLATION.finding("there is no translation")])
-    subject = Subject(source, target, pair, uses, termbases)
-    return Review(uses, [finding for check in _IN_ORDER for finding in check.run(subject)])
+    subject = Subject(source, target, pair, uses, termbases, formality)
+    checks = (check for check in _IN_ORDER if check.id not in ignored)
+    return Review(uses, [finding for check in checks for finding in check.run(subject)])

@@ -7,7 +7,7 @@ from functools import cached_property
 from termwise.terms.termbase import Termbase
 from termwise.terms.uses import TermUse
 from termwise.text.concept import Status
-from termwise.text.languages import Pair
+from termwise.text.languages import Formality, Pair
 from termwise.text.literals import without_literals
 from termwise.text.segment import Segment
 from termwise.text.words import NUMBER
@@ -21,6 +21,7 @@ class Subject:
     uses: Sequence[TermUse] = ()
     termbases: Sequence[Termbase] = ()
     """They may forbid words outright."""
+    formality: Formality | None = None
 
     @cached_property
     def prose(self) -> tuple[str, str]:

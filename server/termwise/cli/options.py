@@ -55,6 +55,9 @@ Force = Annotated[bool, Option("--force", help="Replace an output that exists.")
 Report = Annotated[
     Path | None, Option("--report", metavar="FILE", help="Write an HTML report of the findings.")
 ]
+Ignore = Annotated[
+    list[str] | None, Option("--ignore", metavar="ID", help="Switch a check off, such as numbers.")
+]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write cached answers.")]
 
 

@@ -42,6 +42,7 @@ def translate(
     model: options.Model = None,
     engine: options.Engine = None,
     server: options.Server = None,
+    ignore: options.Ignore = None,
     no_cache: options.NoCache = False,
     no_repair: Annotated[
         bool, typer.Option("--no-repair", help="Check the model's answers, but do not repair them.")
@@ -55,7 +56,7 @@ def translate(
     with options.frontend(server, model, engine) as frontend:
         settings = options.files(termbases, dictionaries, memories)
         settings |= {"profile": profile, "formality": formality, "style": style}
-        settings |= {"no_cache": no_cache, "no_repair": no_repair}
+        settings |= {"no_cache": no_cache, "no_repair": no_repair, "ignore": tuple(ignore or ())}
         command = TranslateCommand(
             frontend, source, target, settings, out, as_json, force, retranslate, report, tmx
         )

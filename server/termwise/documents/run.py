@@ -47,6 +47,7 @@ class DocumentRun:
     retranslates: bool = False
     survives_failures: bool = True
     on_progress: OnProgress = lambda _: None
+    ignored: frozenset[str] = frozenset()
 
     async def run(self) -> TranslatedDocument:
         plan = await asyncio.to_thread(self._plan)
@@ -74,7 +75,11 @@ class DocumentRun:
                 shown = shown.with_texts(lambda text: text.replace(*count))
             context = slot.context and tagged.parse(slot.context).text
             is_wanted = is_bilingual or _LETTER.search(source.text)
-            item = Passage(shown, tuple(slot.terms), context) if is_wanted else None
+            item = (
+                Passage(shown, tuple(slot.terms), context, ignored=slot.ignored)
+                if is_wanted
+                else None
+            )
             return _Sentence(source, coded, item)
 
         def split(slot: Slot) -> list[_Sentence]:
@@ -124,6 +129,10 @@ class DocumentRun:
                     used[slot.limit] += slot.limit.measure(target.text)
                     findings = too_long(slot.limit, used[slot.limit])
                     result = replace(result, findings=result.findings + findings)
+                off = self.ignored | slot.ignored
+                result = replace(
+                    result, findings=tuple(f for f in result.findings if f.id not in off)
+                )
                 notes += [Note(str(finding.id), finding.message) for finding in result.findings]
                 fallback = Segment() if self.content.is_bilingual else sentence.source
                 targets.append(fallback if target is None else target)

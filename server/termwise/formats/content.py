@@ -48,6 +48,8 @@ class Slot:
     limit: Limit | None = None
     context: str = ""
     terms: Sequence[TermPair] = ()
+    ignored: frozenset[str] = frozenset()
+    """The ids of the checks that the file switches off here."""
     count: tuple[str, str] | None = None
     """A placeholder, and a number to show in its place so that the right plural form comes."""
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from termwise.base.errors import InputError
+from termwise.checks.finding import CHECKS, NO_TRANSLATION
 from termwise.engines.base import Priority
 from termwise.text.concept import Status, TermPair
-from termwise.translation.brief import Formality
+from termwise.text.languages import Formality
 from termwise.translation.item import Item, Passage
 
 LONGEST_SEGMENT = 20_000
@@ -33,6 +34,12 @@ def check_segment(text: str, terms: Iterable[TermPair] = ()) -> None:
         lacks_source = not term.source.strip() and term.status != Status.FORBIDDEN
         if lacks_source or (not term.target.strip() and term.status != Status.KEEP):
             raise InputError("a term needs a source and a target")
+
+
+def check_ignored(ids: Iterable[str]) -> None:
+    known = [id_ for id_ in CHECKS if id_ != NO_TRANSLATION.id]
+    if unknown := [id_ for id_ in ids if id_ not in known]:
+        raise InputError(f"there is no check {unknown[0]!r} to ignore: use {', '.join(known)}")
 
 
 def check_style(formality: str, style: str) -> None:

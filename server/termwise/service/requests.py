@@ -22,6 +22,7 @@ class Options:
     no_repair: bool = False
     priority: Priority = Priority.DOCUMENT
     frequent_words: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
     glossary: str = ""
     """The id of a stored glossary, which goes before every termbase. Not on the wire."""
     is_bare: bool = False

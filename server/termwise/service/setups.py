@@ -5,8 +5,9 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from termwise.base.errors import InputError
+from termwise.checks.register import usual_register
 from termwise.engines.models.catalogue import Model
-from termwise.memory.memory import Memory
+from termwise.memory.memory import Memory, plain
 from termwise.mining import mined
 from termwise.service import limits
 from termwise.service.memories import Memories
@@ -19,11 +20,12 @@ from termwise.terms.glossary import pair_key
 from termwise.terms.morphology import morphology
 from termwise.terms.termbase import Termbase
 from termwise.text.concept import TermPair
-from termwise.text.languages import Pair, match_pair
-from termwise.translation.brief import Formality
+from termwise.text.languages import Formality, Pair, match_pair
+from termwise.text.rules import rules
 from termwise.translation.setup import Setup
 
 _MOST_KEPT = 64
+_UNITS_FOR_REGISTER = 500
 
 
 class Setups:
@@ -43,6 +45,7 @@ class Setups:
         if asked.profile:
             asked = _completed(asked, self._store.profile(asked.profile))
         limits.check_style(asked.formality, asked.style)
+        limits.check_ignored(asked.ignore)
         return asked
 
     async def current(self, asked: Options, model: Model | None = None) -> Setup:
@@ -100,7 +103,8 @@ class Setups:
             mined=[own.pairs for own in hints],
             frequent_words=frequent
             or (commonest_words(pair.source) if dictionaries else frozenset()),
-            formality=Formality(options.formality) if options.formality else None,
+            formality=await asyncio.to_thread(_register, options, [*confirmed, *trusted]),
+            ignored=frozenset(options.ignore),
             style=options.style,
             repairs=not options.no_repair,
             discarded=frozenset(map(pair_key, discarded)),
@@ -129,6 +133,18 @@ def languages_of(options: Options) -> Pair:
     if not options.source_language or not options.target_language:
         raise InputError("the source and target languages are needed (--from, --to)")
     return Pair.parse(options.source_language, options.target_language)
+
+
+def _register(options: Options, memories: list[Memory]) -> Formality | None:
+    """What the user chose, else what the memories' translators use, else the formal."""
+    pair = languages_of(options)
+    if options.formality or not rules(pair.target).pronouns:
+        return Formality(options.formality) if options.formality else None
+    newest = (m.units.after(m.units.last_id() - _UNITS_FOR_REGISTER) for m in memories)
+    texts = (
+        (plain(u.source), plain(u.target)) for own in newest for _, u in own if not u.is_machine
+    )
+    return usual_register(texts, pair) or Formality.FORMAL
 
 
 def _completed(asked: Options, base: Options | Profile) -> Options:

@@ -1,6 +1,7 @@
 """BCP 47 tags and their matching."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,6 +10,11 @@ import langcodes
 from termwise.base.errors import InputError
 
 _SAME_LANGUAGE = {"no": "nb", "fil": "tl"}
+
+
+class Formality(StrEnum):
+    FORMAL = "formal"
+    INFORMAL = "informal"
 
 
 class Pair(NamedTuple):

@@ -2,19 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
 from termwise.engines.guard import defuse
 from termwise.terms.glossary import FoundTerm
-from termwise.text.languages import Pair
+from termwise.text.languages import Formality, Pair
 
 _MOST_TRANSLATIONS_A_HINT = 3
-
-
-class Formality(StrEnum):
-    FORMAL = "formal"
-    INFORMAL = "informal"
 
 
 class Hint(NamedTuple):

@@ -7,11 +7,12 @@ from functools import partial
 
 from termwise.checks import literals
 from termwise.checks.completeness import expected_length
-from termwise.checks.review import Review, review
+from termwise.checks.review import Review
 from termwise.engines.base import Generator, Request
 from termwise.engines.guard import defuse
 from termwise.engines.models.catalogue import Thresholds
 from termwise.terms.glossary import FoundTerm
+from termwise.terms.termbase import Termbase
 from termwise.text.segment import Segment
 from termwise.translation.brief import Brief, Hint
 from termwise.translation.masking import parse_answer
@@ -37,6 +38,8 @@ class Drafter:
     source: Segment
     terms: Sequence[FoundTerm]
     brief: Brief
+    inline: Termbase
+    """Given for this very segment, so their sense is not in doubt."""
 
     @property
     def thresholds(self) -> Thresholds:
@@ -69,7 +72,7 @@ class Drafter:
         allowed = [target for term in self.terms for target in term.allowed]
         answer = tidy(answer, self.source.markup, self.setup.languages, allowed)
         segment = parse_answer(answer)
-        found = review(self.source, segment, self.setup.languages, self.terms, self.setup.termbases)
+        found = self.setup.review(self.source, segment, self.terms, self.inline)
         faults = [fault for fault in found.faults if fault.id != literals.tags.id]
         return Draft(answer, segment, Review(found.uses, faults))
 

@@ -31,3 +31,5 @@ class Passage(NamedTuple):
     terms: tuple[TermPair, ...] = ()
     before: str = ""
     after: str = ""
+    ignored: frozenset[str] = frozenset()
+    """The checks that its file switches off."""

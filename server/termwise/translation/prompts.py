@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from termwise.engines.base import Prompt
-from termwise.text.languages import english_name
-from termwise.translation.brief import Brief, Example, Formality, Hint
+from termwise.text.languages import Formality, english_name
+from termwise.translation.brief import Brief, Example, Hint
 from termwise.translation.demonstrations import demonstrations
 
 

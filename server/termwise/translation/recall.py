@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from termwise.checks import numbers
 from termwise.checks.completeness import expected_length
+from termwise.checks.register import strays
 from termwise.engines.guard import defuse
 from termwise.memory import similar
 from termwise.memory.memory import plain
@@ -33,6 +34,9 @@ def with_memories(brief: Brief, setup: Setup, text: str, terms: Sequence[FoundTe
         is_wrong = any(use.is_missing or use.forbidden for use in uses)
         return not is_wrong and not find_banned(setup.termbases, target, uses)
 
+    def keeps_register(example: Example) -> bool:
+        return not strays(example.source, example.target, setup.languages, setup.formality)
+
     def is_usable(unit: Unit) -> bool:
         source, target = plain(unit.source), plain(unit.target)
         return is_well_aligned(source, target, setup.languages) and obeys_termbase(source, target)
@@ -42,10 +46,7 @@ def with_memories(brief: Brief, setup: Setup, text: str, terms: Sequence[FoundTe
         Example(defuse(plain(unit.source)), defuse(plain(unit.target)), setup.languages.target)
         for _, unit in reversed(matches)
     )
-    # The built-in demonstrations know how to address the reader; the memory's may do otherwise.
-    typical = [
-        e for e in setup.typical if not setup.formality and obeys_termbase(e.source, e.target)
-    ]
+    typical = [e for e in setup.typical if keeps_register(e) and obeys_termbase(e.source, e.target)]
     shown = tuple(map(_with_hints_taken, typical) if setup.termbases else typical)
     # Examples show the words in use. Beside them, mined hints make the translation worse.
     hints = hints_for([term for term in terms if not (examples and _is_mined(term, setup))])

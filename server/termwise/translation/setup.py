@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from termwise.checks.review import Review, review
 from termwise.engines.base import Priority
 from termwise.engines.models.catalogue import Model
 from termwise.memory.memory import Memory
@@ -11,9 +12,9 @@ from termwise.terms.glossary import FoundTerm, find_terms, pair_key
 from termwise.terms.guesses import without_doubtful
 from termwise.terms.senses import likeliest_sense_first
 from termwise.terms.termbase import Termbase
-from termwise.text.languages import Pair
-from termwise.text.segment import Span
-from termwise.translation.brief import Example, Formality, hints_for
+from termwise.text.languages import Formality, Pair
+from termwise.text.segment import Segment, Span
+from termwise.translation.brief import Example, hints_for
 from termwise.translation.demonstrations import demonstrations
 
 
@@ -30,6 +31,8 @@ class Setup:
     style: str = ""
     model: Model = field(default_factory=lambda: Model(""))
     profile: str = ""
+    ignored: frozenset[str] = frozenset()
+    """The ids of the checks that are switched off."""
     repairs: bool = True
     priority: Priority = Priority.DOCUMENT
     demonstrations: tuple[Example, ...] = ()
@@ -58,6 +61,14 @@ class Setup:
     def _without_discarded(self, term: FoundTerm) -> FoundTerm:
         return replace(
             term, pairs=tuple(p for p in term.pairs if pair_key(p) not in self.discarded)
+        )
+
+    def review(
+        self, source: Segment, target: Segment, terms: Sequence[FoundTerm], inline: Termbase
+    ) -> Review:
+        termbases = [inline, *self.termbases]
+        return review(
+            source, target, self.languages, terms, termbases, self.formality, self.ignored
         )
 
     def find(self, text: str, inline: Termbase) -> list[FoundTerm]:

@@ -1,6 +1,6 @@
 """Puts missing terms into a draft, and takes forbidden ones out."""
 
-from collections.abc import AsyncIterator, Container, Iterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
 
 import regex
@@ -11,7 +11,7 @@ from termwise.terms.matcher import Matcher
 from termwise.terms.morphology import morphology
 from termwise.terms.senses import fit
 from termwise.terms.uses import TermUse
-from termwise.text.concept import Status, TermPair
+from termwise.text.concept import Status
 from termwise.text.words import fold, tokens, words
 from termwise.translation import grammar
 from termwise.translation.acceptance import fixes_something, loses_nothing
@@ -33,15 +33,16 @@ _BRIDGE_TOKENS = 6
 _LONGEST_REWRITE = 120
 
 
-async def repair_terms(drafter: Drafter, draft: Draft, inline: Container[TermPair]) -> Draft:
-    """`inline` terms were given for this very segment, so their sense is not in doubt."""
+async def repair_terms(drafter: Drafter, draft: Draft) -> Draft:
     failing = [index for index, use in enumerate(draft.review.uses) if _needs_repair(use)]
     for _ in range(_MOST_REPAIRS):
         failing = [index for index in failing if _needs_repair(draft.review.uses[index])]
         if not failing:
             break
         use = draft.review.uses[failing[0]]
-        least = None if use.term.pairs[0] in inline else _least_plausibility(drafter, use)
+        least = (
+            None if use.term.pairs[0] in drafter.inline.pairs else _least_plausibility(drafter, use)
+        )
         async for answer in _candidates(drafter, draft, use, least):
             new = drafter.judge(answer)
             replaced = max([use.term.text, *(match.value for match in use.forbidden)], key=len)

@@ -158,6 +158,27 @@ OUTCOME_UNUSED: Outcome.ValueType  # 5
 """Nothing was demanded and nothing was found, as with a hint that the model did not take."""
 Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
 
+class _Severity:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SeverityEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Severity.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SEVERITY_UNSPECIFIED: _Severity.ValueType  # 0
+    SEVERITY_ERROR: _Severity.ValueType  # 1
+    """Nearly always a real fault."""
+    SEVERITY_WARNING: _Severity.ValueType  # 2
+    """A doubt."""
+
+class Severity(_Severity, metaclass=_SeverityEnumTypeWrapper): ...
+
+SEVERITY_UNSPECIFIED: Severity.ValueType  # 0
+SEVERITY_ERROR: Severity.ValueType  # 1
+"""Nearly always a real fault."""
+SEVERITY_WARNING: Severity.ValueType  # 2
+"""A doubt."""
+Global___Severity: _TypeAlias = Severity  # noqa: Y015
+
 @_typing.final
 class TranslateRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
@@ -420,6 +441,7 @@ class Options(_message.Message):
     NO_REPAIR_FIELD_NUMBER: _builtins.int
     PRIORITY_FIELD_NUMBER: _builtins.int
     FREQUENT_WORDS_FIELD_NUMBER: _builtins.int
+    IGNORE_FIELD_NUMBER: _builtins.int
     source_language: _builtins.str
     """BCP 47 tags such as "en" or "pt-BR". Required, unless the profile states them."""
     target_language: _builtins.str
@@ -444,6 +466,10 @@ class Options(_message.Message):
         A memory's commonest words come first; a general frequency list is the last resort.
         """
 
+    @_builtins.property
+    def ignore(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of findings not to report and not to repair, beside the profile's."""
+
     def __init__(
         self,
         *,
@@ -457,10 +483,11 @@ class Options(_message.Message):
         no_repair: _builtins.bool = ...,
         priority: Global___Priority.ValueType = ...,
         frequent_words: _abc.Iterable[_builtins.str] | None = ...,
+        ignore: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["files", b"files"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "formality", b"formality", "frequent_words", b"frequent_words", "no_cache", b"no_cache", "no_repair", b"no_repair", "priority", b"priority", "profile", b"profile", "source_language", b"source_language", "style", b"style", "target_language", b"target_language"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "formality", b"formality", "frequent_words", b"frequent_words", "ignore", b"ignore", "no_cache", b"no_cache", "no_repair", b"no_repair", "priority", b"priority", "profile", b"profile", "source_language", b"source_language", "style", b"style", "target_language", b"target_language"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -626,22 +653,22 @@ class Finding(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
+    SEVERITY_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Stable, but new ones may be added: no-translation, term-missing, term-forbidden,
-    keep-changed, tags, numbers, placeholders, urls, untranslated, omission, repetition, chatter;
-    in documents also too-long and term-inconsistent.
-    """
+    """Stable, but new ones may be added. docs/translating.md lists them."""
     message: _builtins.str
     """For people, in English."""
+    severity: Global___Severity.ValueType
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         message: _builtins.str = ...,
+        severity: Global___Severity.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "message", b"message"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "message", b"message", "severity", b"severity"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

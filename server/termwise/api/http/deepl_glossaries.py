@@ -39,7 +39,8 @@ class _Asked:
 
     @staticmethod
     async def of(call: Call) -> "_Asked":
-        return _Asked(call, fields := await call.fields(), *await asking(call, fields))
+        fields = await call.fields()
+        return _Asked(call, fields, *await asking(call, fields))
 
     def glossary(self) -> Glossary:
         return self.glossaries.get(self._call.request.path_params["id"])

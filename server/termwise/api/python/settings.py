@@ -21,6 +21,7 @@ class ProfileSettings(TypedDict, total=False):
     drafts: Paths
     formality: str
     style: str
+    ignore: Sequence[str]
 
 
 class Settings(ProfileSettings, total=False):
@@ -52,6 +53,7 @@ class TakesSettings(ABC):
             settings.get("no_cache", False),
             settings.get("no_repair", False),
             priority,
+            ignore=tuple(settings.get("ignore", ())),
         )
 
     def _files(self, settings: ProfileSettings, keep: bool) -> Files:

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from functools import partial
 
+from termwise.checks.register import usual_register
 from termwise.documents import checking
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.documents.run import DocumentRun, OnProgress
@@ -72,7 +73,7 @@ class DocumentCalls(SegmentCalls):
         return await replace(run, retranslates=retranslate, on_progress=on_progress).run()
 
     async def _run(self, asked: Options, content: Content) -> DocumentRun:
-        options = _in(self._allowed(asked), content.languages)
+        options = self._with_register(_in(self._allowed(asked), content.languages), content)
         setup = await self._runtime.setups.current(options)
         if setup.dictionaries:
             frequent = self.frequent_words(slot.source.text for slot in content.slots)
@@ -82,7 +83,16 @@ class DocumentCalls(SegmentCalls):
             limits.check_segment(passage.source.markup, passage.terms)
             return await self._translate(options, passage)
 
-        return DocumentRun(content, translate, partial(pipeline.check, setup))
+        return DocumentRun(
+            content, translate, partial(pipeline.check, setup), ignored=setup.ignored
+        )
+
+    def _with_register(self, options: Options, content: Content) -> Options:
+        """Unless the user has chosen one, that of the translations which the file has."""
+        if self.resolved(options).formality:
+            return options
+        done = ((slot.source.text, slot.target.text) for slot in content.slots if slot.target)
+        return replace(options, formality=usual_register(done, content.languages) or "")
 
     async def check_document(self, options: Options, file: SourceFile) -> tuple[Pair, list[Row]]:
         """Needs no model."""
@@ -93,6 +103,7 @@ class DocumentCalls(SegmentCalls):
         )
         content = await asyncio.to_thread(checking.read_bilingual, file, choose, *named)
         known = replace(_in(known, content.languages), files=Files(known.files.termbases))
+        known = self._with_register(known, content)
         setup = await self._runtime.setups.make(known)
         return content.languages, await asyncio.to_thread(
             lambda: list(checking.check(content, setup))

@@ -39,12 +39,22 @@ class Rules:
     imperative_pronoun: str = ""
     verb_signs: Sequence[Sequence[str]] = ()  # patterns before and after it, nearly always right
     noun_signs: Sequence[Sequence[str]] = ()
+    pronouns: Sequence[str] = ()  # the formal and the informal "you", where there are both
+    address: Sequence[str] = ()  # patterns that are sure signs of each
+    address_if_meant: Sequence[str] = ()  # signs of each, if the source addresses the reader
+    verb_address: Sequence[str] = ()  # the same, as patterns for "lemma form"
+    imperatives: Sequence[str] = ()  # the same for a clause's first word, if the source orders
+    you: str = ""  # a pattern for addressing the reader, where there is one way
+    order: str = ""  # a pattern for an instruction
 
 
 @cache
 def _entries() -> dict[str, Rules]:
-    data = tomllib.loads(resources.files(__package__).joinpath("languages.toml").read_text("utf-8"))
-    return {language: Rules(**entry) for language, entry in data.items()}
+    data, address = (
+        tomllib.loads(resources.files(__package__).joinpath(name).read_text("utf-8"))
+        for name in ("languages.toml", "address.toml")
+    )
+    return {tag: Rules(**data.get(tag, {}), **address.get(tag, {})) for tag in data | address}
 
 
 @lru_cache(maxsize=1024)

@@ -1,0 +1,64 @@
+"""Whether a target addresses the reader as the rest of its document does."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import regex
+
+from termwise.checks.finding import Check, Severity
+from termwise.checks.subject import Subject
+from termwise.terms.morphology import morphology
+from termwise.text.languages import Formality, Pair
+from termwise.text.rules import rules
+
+_WORD = regex.compile(r"\p{L}+")
+_OPENS_CLAUSE = regex.compile(r"(?<=^\W*|[.!?:;] \W*)\p{L}+")
+_ENOUGH_SIGNS = 200
+
+
+def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[str]:
+    """The target's words that address the reader in this way."""
+    theirs, own = rules(pair.source), rules(pair.target)
+    side, analyse = list(Formality).index(formality), morphology(pair.target).analyse
+
+    def verbs(places: "regex.Pattern[str]", pattern: str) -> Iterator[str]:
+        for word in places.findall(target):
+            if regex.fullmatch(pattern, f"{analyse(word.lower()).lemma} {word.lower()}"):
+                yield word
+
+    found = [match[0] for match in regex.finditer(own.address[side], target)] if own.address else []
+    if any(regex.search(you, source) for you in (theirs.you, *theirs.address) if you):
+        if own.address_if_meant:
+            found += (match[0] for match in regex.finditer(own.address_if_meant[side], target))
+        if own.verb_address:
+            found += verbs(_WORD, own.verb_address[side])
+    if own.imperatives and theirs.order and regex.search(theirs.order, source):
+        found += verbs(_OPENS_CLAUSE, own.imperatives[side])
+    return list(dict.fromkeys(found))
+
+
+def strays(source: str, target: str, pair: Pair, wanted: Formality | None) -> list[str]:
+    if wanted is None:
+        return []
+    other = Formality.INFORMAL if wanted is Formality.FORMAL else Formality.FORMAL
+    return signs(source, target, pair, other)
+
+
+def usual_register(texts: Iterable[tuple[str, str]], pair: Pair) -> Formality | None:
+    """That of most of these sources and targets, if any shows one."""
+    counts: Counter[Formality] = Counter()
+    for source, target in texts if rules(pair.target).address else ():
+        counts.update(one for one in Formality if signs(source, target, pair, one))
+        if counts.total() >= _ENOUGH_SIGNS:
+            break
+    return max(Formality, key=counts.__getitem__) if counts else None
+
+
+@Check(
+    "register",
+    Severity.WARNING,
+    "The target addresses the reader in the other form, formal or informal",
+)
+def register(subject: Subject) -> Iterator[str]:
+    if found := strays(*subject.prose, subject.languages, subject.formality):
+        yield f'"{found[0]}" does not fit the {subject.formality} form of address'
