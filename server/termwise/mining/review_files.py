@@ -22,10 +22,9 @@ def _tbx(pairs: Sequence[MinedPair], languages: Pair) -> bytes:
 
 
 def _term_pair(pair: MinedPair) -> TermPair:
-    """A guess is only a hint, and has its evidence where the web page looks."""
+    """A guess is only a hint. Its example from the corpus serves as its definition."""
     if pair.is_guess:
-        evidence = f"score {pair.score:.2f}, {pair.count:,} times in the corpus: {pair.example[1]}"
-        return TermPair(pair.source, pair.target, Status.HINT, definition=evidence)
+        return TermPair(pair.source, pair.target, Status.HINT, "", pair.example[1], pair.score)
     return TermPair(pair.source, pair.target)
 
 

@@ -24,7 +24,7 @@ _LEADS_ON = -1
 _SCHEMA = [
     """
     CREATE TABLE pairs (
-        id INTEGER PRIMARY KEY, source, target, status, part_of_speech, definition, searched
+        id INTEGER PRIMARY KEY, source, target, status, part_of_speech, definition, score, searched
     );
     CREATE TABLE paths (path TEXT, pair INTEGER, PRIMARY KEY (path, pair)) WITHOUT ROWID;
     CREATE TABLE counts (pairs INTEGER, skipped INTEGER, languages TEXT)
@@ -37,8 +37,8 @@ class _Pairs(Sequence[TermPair]):
         self._database, self._count = database, count
 
     def select(self, condition: str, *parameters: object) -> list[TermPair]:
-        sql = f"SELECT source, target, status, part_of_speech, definition FROM pairs {condition}"
-        rows = self._database.query(sql, *parameters)
+        fields = "source, target, status, part_of_speech, definition, score"
+        rows = self._database.query(f"SELECT {fields} FROM pairs {condition}", *parameters)
         return [TermPair(one, other, Status(status), *rest) for one, other, status, *rest in rows]
 
     def __len__(self) -> int:
@@ -84,8 +84,8 @@ class StoredTermbase(Termbase):
     def _without_source(self) -> list[TermPair]:
         return self._pairs.select("WHERE id IN (SELECT pair FROM paths WHERE path = '')")
 
-    def described_hints(self) -> list[TermPair]:
-        return self._pairs.select("WHERE status = 'hint' AND definition != ''")
+    def guesses(self) -> list[TermPair]:
+        return self._pairs.select("WHERE score IS NOT NULL")
 
     def search(self, text: str, limit: int) -> list[TermPair]:
         condition = "WHERE instr(searched, ?1) ORDER BY instr(searched, ?1) > 1, id LIMIT ?2"
@@ -97,7 +97,7 @@ class StoredTermbase(Termbase):
 @cache
 def _version() -> str:
     """The paths hold lemmas and stems, which change with the libraries."""
-    return "-".join(["1", *map(metadata.version, ("simplemma", "pystemmer"))])
+    return "-".join(["2", *map(metadata.version, ("simplemma", "pystemmer"))])
 
 
 def compiled(file: SourceFile, languages: Pair, folder: Path) -> StoredTermbase:
@@ -109,8 +109,8 @@ def compiled(file: SourceFile, languages: Pair, folder: Path) -> StoredTermbase:
             sql.execute("CREATE TEMP TABLE unsorted (path, pair)")
             for count, pair in enumerate(reader, start=1):
                 fields = (pair.source, pair.target, pair.status.value, pair.part_of_speech)
-                row = (count - 1, *fields, pair.definition, pair.searched)
-                sql.execute("INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                row = (count - 1, *fields, pair.definition, pair.score, pair.searched)
+                sql.execute("INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
                 sql.executemany(
                     "INSERT INTO unsorted VALUES (?, ?)",
                     [

@@ -79,9 +79,9 @@ class Termbase:
     def _without_source(self) -> list[TermPair]:
         return [pair for pair in self.pairs if not pair.source]
 
-    def described_hints(self) -> list[TermPair]:
+    def guesses(self) -> list[TermPair]:
         """Mined candidates, which come with their evidence."""
-        return [pair for pair in self.pairs if pair.status is Status.HINT and pair.definition]
+        return [pair for pair in self.pairs if pair.score is not None]
 
     def search(self, text: str, limit: int) -> list[TermPair]:
         """The pairs that have `text` on either side, in whatever case."""
@@ -105,4 +105,5 @@ def _pairs(concept: Concept, languages: Pair) -> Iterator[TermPair]:
                 Status.ADMITTED if target.status is Status.KEEP else target.status,
                 source.part_of_speech or target.part_of_speech,
                 source.definition or target.definition,
+                target.score,
             )

@@ -21,6 +21,7 @@ class Term:
     status: Status = Status.ADMITTED
     part_of_speech: str = ""
     definition: str = ""
+    score: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,8 @@ class TermPair:
     status: Status = Status.ADMITTED
     part_of_speech: str = ""
     definition: str = ""
+    score: float | None = None
+    """Of a hint that mining guessed: how likely it is right."""
 
     @property
     def searched(self) -> str:

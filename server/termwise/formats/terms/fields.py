@@ -12,6 +12,7 @@ Field = tuple[str, str]
 
 OWN_STATUS_NOTE = "Termwise status: "
 """TBX-Basic has no field for keep and hint, so they are written as a note."""
+OWN_SCORE_NOTE = "Termwise score: "
 
 _STATUS_NAME = regex.compile(
     r"status|normativeauthorization|^(usage|approved|approval|verwendung|statut|estado|flags)$"
@@ -38,6 +39,9 @@ _FLAGS = {
 }
 _PART_OF_SPEECH_NAMES = {"partofspeech", "pos", "wordclass", "wortart"}
 _DEFINITION_NAMES = {"definition", "description", "définition", "definición", "explanation"}
+_SCORE = regex.compile(r"0([.,]\d+)?|1([.,]0+)?")
+# Earlier releases wrote a guess's score into its definition.
+_SCORED_DEFINITION = regex.compile(r"score (\d\.\d+)(?:, [\d,]+ times in the corpus)?: ?(.*)")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 
 
@@ -53,7 +57,7 @@ def field_key(name: str) -> str:
 
 def is_known_field(name: str) -> bool:
     key = field_key(name)
-    return is_status_field(name) or key in _PART_OF_SPEECH_NAMES | _DEFINITION_NAMES
+    return is_status_field(name) or key in _PART_OF_SPEECH_NAMES | _DEFINITION_NAMES | {"score"}
 
 
 @lru_cache(maxsize=1024)
@@ -76,16 +80,22 @@ def _status(name: str, value: str) -> Status | None:
 def make_term(text: str, language: str, fields: Iterable[Field]) -> Term:
     """`fields` run from the term's own to its entry's. The strictest status among them holds."""
     statuses = set()
-    part_of_speech = definition = ""
+    part_of_speech = definition = score = ""
     for name, value in fields:
         if is_status_field(name):
             statuses.add(_status(name, value))
         elif value.startswith(OWN_STATUS_NOTE):
             statuses.add(_status("status", value.removeprefix(OWN_STATUS_NOTE)))
+        elif value.startswith(OWN_SCORE_NOTE) or field_key(name) == "score":
+            score = clean(value.removeprefix(OWN_SCORE_NOTE))
         elif field_key(name) in _PART_OF_SPEECH_NAMES:
             part_of_speech = part_of_speech or clean(value).lower()
         elif field_key(name) in _DEFINITION_NAMES:
             definition = definition or clean(value)
     strictest_first = (Status.FORBIDDEN, Status.KEEP, Status.PREFERRED, Status.HINT)
     status = next((s for s in strictest_first if s in statuses), Status.ADMITTED)
-    return Term(clean(text), language, status, part_of_speech, definition)
+    if scored := _SCORED_DEFINITION.match(definition):
+        score, definition = scored.groups()
+    is_guess = status is Status.HINT and _SCORE.fullmatch(score)
+    likelihood = float(score.replace(",", ".")) if is_guess else None
+    return Term(clean(text), language, status, part_of_speech, definition, likelihood)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lxml import etree
 from lxml.builder import E
 
-from termwise.formats.terms.fields import OWN_STATUS_NOTE
+from termwise.formats.terms.fields import OWN_SCORE_NOTE, OWN_STATUS_NOTE
 from termwise.formats.xmlstream import XML_LANG, writable
 from termwise.text.concept import Status, TermPair
 from termwise.text.languages import Pair
@@ -64,4 +64,6 @@ def _term(pair: TermPair, example: str) -> etree._Element:
         group.append(E.descrip({"type": "context"}, writable(example)))
     if pair.status in (Status.KEEP, Status.HINT):
         group.append(E.note(OWN_STATUS_NOTE + pair.status))
+    if pair.score is not None:
+        group.append(E.note(f"{OWN_SCORE_NOTE}{pair.score:.2f}"))
     return group
