@@ -1,8 +1,11 @@
 """A termbase compiled into SQLite: it opens at once and takes no memory, whatever its size."""
 
+import hashlib
 import logging
+import shutil
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache, cached_property, lru_cache
 from importlib import metadata
 from pathlib import Path
@@ -19,6 +22,11 @@ from termwise.text.languages import Pair
 _FILE = "terms.sqlite3"
 _PAGE = 5000
 _LARGE_FILE = 5 << 20
+_PACKAGE = Path(__file__).parent.parent
+# What reads a file, and what makes the lemmas and stems of the paths.
+_OWN_PARTS = ("formats", "terms", "text")
+_LIBRARIES = ("simplemma", "pystemmer", "langcodes", "language-data", "openpyxl", "wordfreq")
+_SECONDS_TO_OPEN = 3600
 # A path without a pair only leads on to longer terms.
 _LEADS_ON = -1
 _SCHEMA = [
@@ -27,7 +35,8 @@ _SCHEMA = [
         id INTEGER PRIMARY KEY, source, target, status, part_of_speech, definition, score, searched
     );
     CREATE TABLE paths (path TEXT, pair INTEGER, PRIMARY KEY (path, pair)) WITHOUT ROWID;
-    CREATE TABLE counts (pairs INTEGER, skipped INTEGER, languages TEXT)
+    CREATE TABLE counts (pairs INTEGER, skipped INTEGER, languages TEXT);
+    CREATE TABLE reading (sentence TEXT)
     """
 ]
 
@@ -67,7 +76,8 @@ class StoredTermbase(Termbase):
         self.offered: list[str] = offered.split()
         """All the file's languages."""
         self._pairs = _Pairs(self._database, count)
-        super().__init__(languages, self._pairs, skipped)
+        reading = self._database.query("SELECT sentence FROM reading ORDER BY rowid")
+        super().__init__(languages, self._pairs, skipped, tuple(row[0] for row in reading))
 
     @cached_property
     def sources(self) -> Matcher[int]:
@@ -96,8 +106,25 @@ class StoredTermbase(Termbase):
 
 @cache
 def _version() -> str:
-    """The paths hold lemmas and stems, which change with the libraries."""
-    return "-".join(["2", *map(metadata.version, ("simplemma", "pystemmer"))])
+    """Changes with any code or data that a compiled termbase depends on."""
+    digest = hashlib.sha256(" ".join(map(metadata.version, _LIBRARIES)).encode())
+    for path in sorted(path for part in _OWN_PARTS for path in (_PACKAGE / part).rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _remove_superseded(current: Path) -> None:
+    """Another version may be about to open a fresh one. One that is open stays readable to it."""
+    stem = current.name.removesuffix(_version())
+    for folder in current.parent.iterdir():
+        if folder == current or not folder.name.startswith(stem) or folder.suffix == ".partial":
+            continue
+        with suppress(OSError):
+            if folder.is_dir() and time.time() - folder.stat().st_mtime > _SECONDS_TO_OPEN:
+                # Whole or not at all: Windows refuses to rename a folder that is in use.
+                shutil.rmtree(folder.rename(f"{folder}.old"))
+                Path(f"{folder}.lock").unlink(missing_ok=True)
 
 
 def compiled(file: SourceFile, languages: Pair, folder: Path) -> StoredTermbase:
@@ -121,5 +148,8 @@ def compiled(file: SourceFile, languages: Pair, folder: Path) -> StoredTermbase:
             sql.execute("INSERT OR IGNORE INTO paths SELECT * FROM unsorted ORDER BY 1, 2")
             counts = (count, reader.skipped, " ".join(sorted(reader.offered)))
             sql.execute("INSERT INTO counts VALUES (?, ?, ?)", counts)
+            sql.executemany("INSERT INTO reading VALUES (?)", zip(reader.reading))
 
-    return StoredTermbase(languages, built(Path(f"{folder}{file.suffix}-{_version()}"), build))
+    current = built(Path(f"{folder}{file.suffix}-{_version()}"), build)
+    _remove_superseded(current)
+    return StoredTermbase(languages, current)

@@ -6,10 +6,11 @@ from functools import cached_property
 
 from termwise.formats.source import SourceFile
 from termwise.formats.terms import termbases
-from termwise.formats.terms.fields import clean
+from termwise.formats.terms.reading import Reading
+from termwise.formats.terms.vocabulary import clean
 from termwise.terms.matcher import Matcher
 from termwise.text.concept import Concept, Status, TermPair
-from termwise.text.languages import Pair, match_pair
+from termwise.text.languages import Pair, english_name, match_pair
 
 
 class TermReader:
@@ -17,16 +18,26 @@ class TermReader:
 
     def __init__(self, file: SourceFile, languages: Pair) -> None:
         self._file, self._languages = file, languages
+        self._reading = Reading(file, languages)
         self.skipped = 0
         self.offered: set[str] = set()
+
+    @property
+    def reading(self) -> tuple[str, ...]:
+        """How the file was read, once all its pairs are."""
+        source, target = map(english_name, self._languages)
+        return (f"Read from {source} to {target}.", *self._reading.sentences())
 
     def __iter__(self) -> Iterator[TermPair]:
         seen: set[int] = set()
         offered = self.offered
-        for concept in termbases.read(self._file, self._languages):
+        for concept in termbases.read(self._file, self._languages, self._reading):
             offered.update(term.language for term in concept.terms)
             found = list(_pairs(concept, self._languages))
             self.skipped += not found
+            if not found and self._reading.unit == "entry":  # a table gives its own reasons
+                example = next((term.text for term in concept.terms), "")
+                self._reading.note("Left out, as there is no term in both languages", example)
             for pair in found:
                 if (key := hash(pair)) not in seen:
                     seen.add(key)
@@ -45,12 +56,14 @@ class Termbase:
     """A forbidden pair without a source is forbidden everywhere."""
     skipped: int = 0
     """Entries that lack one of the two languages, and the sentences of a memory."""
+    reading: tuple[str, ...] = ()
+    """How the file was read, in sentences for a translator."""
 
     @staticmethod
     def read(file: SourceFile, languages: Pair) -> "Termbase":
         reader = TermReader(file, languages)
         pairs = tuple(reader)
-        return Termbase(languages, pairs, reader.skipped)
+        return Termbase(languages, pairs, reader.skipped, reader.reading)
 
     @staticmethod
     def of(pairs: Iterable[TermPair], languages: Pair) -> "Termbase":

@@ -221,7 +221,8 @@ def test_a_workbook_with_a_sheet_of_notes(tmp_path):
     assert pairs(tmp_path / "t.xlsx") == VALVE
 
 
-cells = st.text('abcé阀 ,;"', min_size=1).map(lambda text: " ".join(text.split())).filter(bool)
+# The brackets keep the separators from parting synonyms.
+cells = st.text('abcé阀 ,;"').map(lambda text: f"x({' '.join(text.split())})y")
 
 
 @given(st.lists(st.tuples(cells, cells), min_size=1, unique=True), st.sampled_from(",;\t"))

@@ -1,11 +1,16 @@
 """What the fields of a termbase mean, under the names that standards and vendors give them."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
+from termwise.formats.terms import statuses
+from termwise.formats.terms.reading import Reading, quoted
+from termwise.formats.terms.vocabulary import clean, lexicon
 from termwise.text.concept import Status, Term
 
 Field = tuple[str, str]
@@ -14,40 +19,27 @@ OWN_STATUS_NOTE = "Termwise status: "
 """TBX-Basic has no field for keep and hint, so they are written as a note."""
 OWN_SCORE_NOTE = "Termwise score: "
 
-_STATUS_NAME = regex.compile(
-    r"status|normativeauthorization|^(usage|approved|approval|verwendung|statut|estado|flags)$"
-    r"|weblateflags"
-)
-_STATUS_VALUES = {
-    Status.KEEP: r"do ?n.?t ?translate|^dnt$|(non|not|un) ?translatable|read ?only|^keep$"
-    r"|nicht übersetzen|ne pas traduire|no traducir",
-    Status.FORBIDDEN: r"deprecated|superseded|obsolete|rejected|forbidden|prohibited|banned"
-    r"|(not|non|un|dis) ?(recommended|approved|allowed|admitted|preferred)|do ?n.?t ?use|avoid"
-    r"|blacklist|outdated|verboten|veraltet|abgelehnt|gesperrt|nicht (verwenden|empfohlen)"
-    r"|interdit|déconseillé|obsolète|prohibido|obsoleto|rechazado",
-    Status.PREFERRED: r"preferred|recommended|standardized|bevorzugt|vorzugs|préféré|preferido",
-    Status.HINT: r"^hint$",
-}
-_YES = {"true", "yes", "y", "1", "x", "on", "ja", "wahr", "oui", "vrai", "sí", "si", "verdadero"}
-_NO = {"false", "no", "n", "0", "off", "nein", "falsch", "non", "faux", "falso"}
-_FLAGS = {
-    **dict.fromkeys(["forbidden", "forbiddenterm", "deprecated"], (_YES, Status.FORBIDDEN)),
-    **dict.fromkeys(["preferred", "preferredterm"], (_YES, Status.PREFERRED)),
-    **dict.fromkeys(["donottranslate", "dnt", "nontranslatable", "readonly"], (_YES, Status.KEEP)),
-    **dict.fromkeys(["translatable", "translate", "translationneeded"], (_NO, Status.KEEP)),
-    "approved": (_NO, Status.FORBIDDEN),
-}
-_PART_OF_SPEECH_NAMES = {"partofspeech", "pos", "wordclass", "wortart"}
-_DEFINITION_NAMES = {"definition", "description", "définition", "definición", "explanation"}
 _SCORE = regex.compile(r"0([.,]\d+)?|1([.,]0+)?")
 # Earlier releases wrote a guess's score into its definition.
 _SCORED_DEFINITION = regex.compile(r"score (\d\.\d+)(?:, [\d,]+ times in the corpus)?: ?(.*)")
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 
 
-def clean(text: str) -> str:
-    """Composed accents, single spaces, nothing invisible."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+class Role(StrEnum):
+    STATUS = "status"
+    FLAGS = "flags"
+    TICK = "tick"
+    """Its name is a status, and its value yes or no."""
+    COMMENT = "comment"
+    DEFINITION = "definition"
+    PART_OF_SPEECH = "part_of_speech"
+    SCORE = "score"
+
+
+class Meaning(NamedTuple):
+    name: str
+    role: Role
+    kinds: frozenset[str] = frozenset()
+    """Of the words in a tick's name."""
 
 
 @lru_cache(maxsize=1024)
@@ -55,47 +47,99 @@ def field_key(name: str) -> str:
     return regex.sub(r"^x-|[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def is_known_field(name: str) -> bool:
-    key = field_key(name)
-    return is_status_field(name) or key in _PART_OF_SPEECH_NAMES | _DEFINITION_NAMES | {"score"}
+def role_of(kinds: Collection[str]) -> Role | None:
+    """By the kinds of the words in a field's name. An unknown word has the empty kind."""
+    if "other" in kinds or "" in kinds:  # as "process status", which has values of its own
+        return Role.FLAGS if "status" in kinds or "flags" in kinds else None
+    if role := next((role for role in Role if role in kinds), None):
+        return role
+    return Role.TICK if statuses.meaning(set(kinds) - {"neutral", "hint"}) else None
 
 
 @lru_cache(maxsize=1024)
-def is_status_field(name: str) -> bool:
-    key = field_key(name)
-    return key in _FLAGS or _STATUS_NAME.search(key) is not None
+def _meaning(name: str) -> Meaning | None:
+    words = lexicon("header", "status").scan(regex.sub(r"(?i)^x-|^\{.*\}", "", name))
+    kinds = frozenset(word.kind for word in words)
+    role = None if "source" in kinds else role_of(kinds)  # a definition's source is no definition
+    return Meaning(name, role, kinds) if role else None
 
 
-@lru_cache(maxsize=1024)
-def _status(name: str, value: str) -> Status | None:
-    value = clean(regex.sub(r"[-_]", " ", unicodedata.normalize("NFKC", value))).casefold()
-    answers, status = _FLAGS.get(field_key(name), ((), None))
-    if value in answers:
-        return status
-    if len(value.split()) > 5:  # a usage note in prose, which may speak of other terms
-        return None
-    return next((s for s, words in _STATUS_VALUES.items() if regex.search(words, value)), None)
-
-
-def make_term(text: str, language: str, fields: Iterable[Field]) -> Term:
-    """`fields` run from the term's own to its entry's. The strictest status among them holds."""
-    statuses = set()
-    part_of_speech = definition = score = ""
+def named(fields: Iterable[Field]) -> Iterable[tuple[Meaning, str]]:
+    """The fields of an XML file that say something about a term."""
     for name, value in fields:
-        if is_status_field(name):
-            statuses.add(_status(name, value))
-        elif value.startswith(OWN_STATUS_NOTE):
-            statuses.add(_status("status", value.removeprefix(OWN_STATUS_NOTE)))
-        elif value.startswith(OWN_SCORE_NOTE) or field_key(name) == "score":
-            score = clean(value.removeprefix(OWN_SCORE_NOTE))
-        elif field_key(name) in _PART_OF_SPEECH_NAMES:
-            part_of_speech = part_of_speech or clean(value).lower()
-        elif field_key(name) in _DEFINITION_NAMES:
-            definition = definition or clean(value)
-    strictest_first = (Status.FORBIDDEN, Status.KEEP, Status.PREFERRED, Status.HINT)
-    status = next((s for s in strictest_first if s in statuses), Status.ADMITTED)
-    if scored := _SCORED_DEFINITION.match(definition):
+        for note, role in ((OWN_STATUS_NOTE, Role.STATUS), (OWN_SCORE_NOTE, Role.SCORE)):
+            if value.startswith(note):
+                yield Meaning(name, role), clean(value.removeprefix(note))
+                break
+        else:
+            if meaning := _meaning(name):
+                yield meaning, clean(value)
+
+
+def _status_of(meaning: Meaning, value: str, term: str, reading: Reading | None) -> Status | None:
+    """`reading` is given where the status matters, so that an unclear one is an error."""
+    if meaning.role is Role.FLAGS:
+        return statuses.of_flags(value)
+    if meaning.role is Role.COMMENT:
+        status = statuses.of_remark(value, term)
+        if reading and status not in (None, Status.ADMITTED):
+            reading.note(f"The comment is taken as the status {status}", value)
+        elif reading and status is None and statuses.warns(value):
+            reading.note("The comment forbids nothing, as it may be about another word", value)
+        return status
+    if meaning.role is Role.TICK:
+        return _ticked(meaning, value, term, reading)
+    if meaning.role is not Role.STATUS or statuses.is_blank(value):
+        return None
+    status = statuses.of_status(value, term)
+    if reading and status is None:
+        raise reading.unclear(
+            f"the status {quoted(value)} in {quoted(meaning.name)} is unclear; change it to "
+            "preferred, admitted, forbidden, do not translate or hint, or empty it"
+        )
+    if reading and status is not None and value.lower() != status:
+        reading.note(f"Read as {status}, by the status", value)
+    return status
+
+
+def _ticked(meaning: Meaning, value: str, term: str, reading: Reading | None) -> Status | None:
+    answer = statuses.answer(value)
+    if answer is not None or value == term:
+        return statuses.meaning(meaning.kinds, is_denied=answer is False)
+    status = statuses.of_flags(value)
+    restricts = statuses.meaning(meaning.kinds) in (Status.FORBIDDEN, Status.KEEP)
+    if reading and restricts and status is None and not statuses.is_blank(value):
+        raise reading.unclear(
+            f"{quoted(value)} in {quoted(meaning.name)} is unclear; change it to yes or no"
+        )
+    return status
+
+
+def make_term(
+    text: str,
+    language: str,
+    fields: Iterable[tuple[Meaning, str]],
+    reading: Reading | None,
+    status: Status | None = None,
+) -> Term:
+    """`fields` run from the term's own to its entry's. The strictest status among them holds."""
+    found = [status]
+    part_of_speech = definition = score = ""
+    reading = reading if reading and reading.is_target(language) else None
+    for meaning, value in fields:
+        if not value:
+            continue
+        if meaning.role is Role.PART_OF_SPEECH:
+            part_of_speech = part_of_speech or value.lower()
+        elif meaning.role is Role.DEFINITION:
+            definition = definition or value
+        elif meaning.role is Role.SCORE:
+            score = value
+        else:
+            found.append(_status_of(meaning, value, text, reading))
+    status = statuses.strictest(found) or Status.ADMITTED
+    if definition and (scored := _SCORED_DEFINITION.match(definition)):
         score, definition = scored.groups()
     is_guess = status is Status.HINT and _SCORE.fullmatch(score)
     likelihood = float(score.replace(",", ".")) if is_guess else None
-    return Term(clean(text), language, status, part_of_speech, definition, likelihood)
+    return Term(text, language, status, part_of_speech, definition, likelihood)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from termwise.formats.source import SourceFile
+from termwise.formats.terms.reading import Reading
 from termwise.formats.terms.term_tree import read_concept
 from termwise.formats.xmlstream import Element, entries
 from termwise.text.concept import Concept
 from termwise.text.languages import from_name, standardize
 
 
-def read(file: SourceFile) -> Iterator[Concept]:
-    for entry in entries(file, "conceptGrp"):
-        yield read_concept(entry, {"languageGrp"}, {"termGrp"}, _language)
+def read(reading: Reading) -> Iterator[Concept]:
+    for entry in entries(reading.file, "conceptGrp"):
+        yield read_concept(entry, reading, {"languageGrp"}, {"termGrp"}, _language)
 
 
 def _language(group: Element) -> str | None:

@@ -1,169 +1,222 @@
 """Rows of cells as concepts: what CSV, TSV and spreadsheets share."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 
 import regex
 
-from termwise.formats.terms.fields import (
-    Field,
-    clean,
-    field_key,
-    is_known_field,
-    is_status_field,
-    make_term,
-)
+from termwise.formats.terms import cells, columns, marks, statuses
+from termwise.formats.terms.fields import Meaning, Role, make_term
+from termwise.formats.terms.layout import Layout, Row, TermColumn, Unusable, sample
+from termwise.formats.terms.reading import Reading
+from termwise.formats.terms.vocabulary import clean
 from termwise.text import languages
-from termwise.text.concept import Concept, Term
-from termwise.text.languages import Pair
+from termwise.text.concept import Concept, Status, Term
 
-Row = list[str]
-
-_MOST_TITLE_ROWS = 10
-_ROLES = {
-    "source": r"(source|src)(term|string|text|word)?|term|original|quelle|ausgangstext",
-    "target": r"(target|tgt|trg)(term|string|text|word)?|translation|ziel|zieltext|übersetzung",
-    "source language": r"(source|src)lang(uage)?",
-    "target language": r"(target|tgt|trg)lang(uage)?",
-}
-_TAG = regex.compile(r"[a-z]{2}([-_][a-z0-9]{2,4}){0,2}|[a-z]{3}([-_][a-z]{2,4}){1,2}", regex.I)
-_DECORATION = regex.compile(r"\b(terms?|source|target|benennung)\b|[_:]\s*$", regex.I)
+_MAY_BE_MARKED = regex.compile(r"[|;/,*(\[{\n；／、，（【]| [-–—] | [mfn][\w.]{0,4}$")
+_PART_OF_SPEECH = Meaning("", Role.PART_OF_SPEECH)
+_STATUS_ROLES = (Role.STATUS, Role.FLAGS, Role.TICK)
+_LONGEST_MARKED = 300
 
 
-@dataclass(frozen=True)
-class _TermColumn:
-    index: int
-    language: str
-    language_index: int | None = None
-    """The column that gives the language row by row."""
-    fields: tuple[tuple[str, int], ...] = ()
+def read(rows: Sequence[Row], reading: Reading) -> Iterator[Concept]:
+    layout = columns.with_header(rows, reading) or columns.without_header(rows, reading)
+    return concepts(layout, rows, reading)
 
 
-def read(rows: Iterable[Row], pair: Pair) -> Iterator[Concept]:
-    """Without a header, the columns are source, target and comment, as in OmegaT."""
-    filled = _filled(rows)
-    head = list(islice(filled, _MOST_TITLE_ROWS + 1))
-    header, columns = _find_header(head, pair)
-    for row in chain(head[header + 1 :], filled):
-        if header < 0 or row != head[header]:
-            yield Concept(tuple(term for column in columns for term in _terms(row, column)))
+def concepts(layout: Layout, rows: Sequence[Row], reading: Reading) -> Iterator[Concept]:
+    if header := layout.header:
+        is_first = header.number == rows[0].number
+        reading.say(
+            f"Row {header.number} is the header"
+            + ", and what is above it is left out" * (not is_first)
+        )
+    for sentence in layout.describe():
+        reading.say(sentence)
+    return iter(_Table(layout, reading))
 
 
-def has_header(rows: Iterable[Row], pair: Pair) -> bool:
-    return _find_header(list(islice(_filled(rows), _MOST_TITLE_ROWS + 1)), pair)[0] >= 0
+class _Table:
+    def __init__(self, layout: Layout, reading: Reading) -> None:
+        self._layout, self._reading = layout, reading
+        main = [column for column in layout.columns if not column.is_extra] or layout.columns
+        self._first = main[0]
+        """The language that the glossary starts from."""
+        asked = {*languages.match_pair(reading.pair, (c.language for c in main))}
+        others = [c for c in main if c.language != self._first.language]
+        self._second = next((c for c in others if c.language in asked), next(iter(others), None))
+        # Where two columns are asked for, what happens in the others is of no interest.
+        self._told = {
+            column
+            for column in layout.columns
+            if column.language_index is not None
+            or languages.primary(column.language) in map(languages.primary, reading.pair)
+        }
+        self._has_articles = {column: self._count_articles(column) for column in layout.columns}
+        self._first_cells = cache(lambda: Counter(r.cell(self._first.index) for r in layout.body))
+        self._is_explained = False
 
+    def _count_articles(self, column: TermColumn) -> bool:
+        some = sample(self._layout.body, column.index)
+        count = sum(cell.startswith(marks.articles(column.language)) for cell in some)
+        return count > 1 and count * 2 >= len(some)
 
-def _filled(rows: Iterable[Row]) -> Iterator[Row]:
-    return (cleaned for row in rows if any(cleaned := [clean(cell) for cell in row]))
+    def __iter__(self) -> Iterator[Concept]:
+        header, index = self._layout.header, self._layout.concept_index
+        body = (row for row in self._layout.body if not header or row.cells != header.cells)
+        if index is None:
+            for row in body:
+                yield from self._concepts([row])
+            return
+        entries: dict[str | int, list[Row]] = {}
+        for row in body:
+            entries.setdefault(row.cell(index) or row.number, []).append(row)
+        for rows in entries.values():
+            yield from self._concepts(rows)
 
+    def _concepts(self, rows: list[Row]) -> Iterator[Concept]:
+        self._is_explained = False
+        terms: list[Term] = []
+        for row in rows:
+            self._reading.number = row.number
+            for column in self._layout.columns:
+                terms += self._terms(row, column)
+        concept = Concept(tuple(dict.fromkeys(terms) if len(rows) > 1 else terms))
+        sources, targets = concept.sides(self._reading.pair)
+        if not sources or not targets:
+            self._tell_lack(sources, targets)
+        yield concept
+        if len(sources) == len(targets) == 1 and "/" in sources[0].text:
+            yield from self._parallel(sources[0], targets[0])
 
-def _find_header(head: list[Row], pair: Pair) -> tuple[int, list[_TermColumn]]:
-    wide = [number for number, row in enumerate(head) if sum(map(bool, row)) > 1]
-    for number in wide:
-        columns = _language_columns(head[number], pair) or _role_columns(head[number], pair)
-        # Further down, a row such as "no, non" is a header only if it has the asked languages.
-        if columns and (
-            number == wide[0] or all(languages.match_pair(pair, (c.language for c in columns)))
-        ):
-            return number, _with_fields(columns, head[number], pair)
-    first = min((next(i for i, cell in enumerate(head[n]) if cell) for n in wide), default=0)
-    notes = (("definition", first + 2), ("status", first + 2))
-    return -1, [
-        _TermColumn(first, pair.source, fields=notes[:1]),
-        _TermColumn(first + 1, pair.target, fields=notes),
-    ]
+    def _parallel(self, source: Term, target: Term) -> Iterator[Concept]:
+        """ "Inlet / outlet" for "Einlass / Auslass" are no synonyms: each part has its own."""
+        ones, others = cells.slashed(source.text), cells.slashed(target.text)
+        if len(ones) == len(others) > 1 and not self._layout.is_mined:
+            self._reading.note("Read whole, and also part by part", source.text)
+            for one, other in zip(ones, others, strict=True):
+                yield Concept((replace(source, text=one), replace(target, text=other)))
 
+    def _tell_lack(self, sources: list[Term], targets: list[Term]) -> None:
+        if any(term.status is Status.FORBIDDEN for term in targets):
+            self._reading.note(
+                "Forbidden everywhere, as the row has no source term", targets[0].text
+            )
+        elif not self._is_explained and all(term.status is not Status.KEEP for term in sources):
+            language = languages.english_name(self._reading.pair[bool(sources)])
+            example = next((term.text for term in (*sources, *targets)), "")
+            self._reading.note(f"Left out, as there is no {language} term", example)
 
-def _language(cell: str, pair: Pair) -> str | None:
-    """Nearly every short word is some language's code or name, so rare ones count only if asked."""
-    label = _DECORATION.sub("", cell.replace("_", " _ ")).replace(" _ ", "_").strip("_-() ")
-    asked = set(map(languages.primary, pair))
-    if _TAG.fullmatch(label):
-        tag = languages.standardize(label)
-        return None if label.lower() in {"id", "nr"} - asked else tag
-    tag = languages.standardize(label) if len(label) == 3 else languages.from_name(label)
-    if tag is None:
-        return None
-    common = len(label) > 3 and len(languages.primary(tag)) == 2
-    return tag if common or languages.primary(tag) in asked else None
+    def _note(self, column: TermColumn, cause: str, example: str) -> None:
+        if column in self._told:
+            self._reading.note(cause, example)
 
-
-def _language_columns(header: Row, pair: Pair) -> list[_TermColumn]:
-    columns = [
-        _TermColumn(index, language)
-        for index, cell in enumerate(header)
-        if cell and not is_known_field(cell) and (language := _language(cell, pair))
-    ]
-    # One language will do beside a field's name, as in a list of what not to translate.
-    is_named = any(map(is_known_field, header)) and not _role_columns(header, pair)
-    asked = (languages.best_match(tag, [c.language for c in columns]) for tag in pair)
-    is_header = len({column.language for column in columns}) > 1 or (is_named and any(asked))
-    return columns if is_header else []
-
-
-def _role_columns(header: Row, pair: Pair) -> list[_TermColumn]:
-    at = {
-        role: index
-        for index, cell in reversed(list(enumerate(header)))
-        for role, names in _ROLES.items()
-        if regex.fullmatch(names, field_key(cell))
-    }
-    if "source" not in at or "target" not in at:
-        return []
-    return [
-        _TermColumn(at["source"], pair.source, at.get("source language")),
-        _TermColumn(at["target"], pair.target, at.get("target language")),
-    ]
-
-
-def _with_fields(columns: list[_TermColumn], header: Row, pair: Pair) -> list[_TermColumn]:
-    """Give each term column its own fields first, then those of the whole row."""
-    fields: dict[_TermColumn, list[tuple[str, int]]] = {column: [] for column in columns}
-    shared = []
-    for index, cell in enumerate(header):
-        named, name = _split_language(cell, pair)
-        if not is_known_field(name):
-            continue
-        before = [column for column in columns if column.index < index]
-        positional = is_status_field(name) or header.count(cell) > 1
-        if named:
-            owners = [c for c in columns if languages.best_match(named, [c.language])]
-        elif before and positional and (len(columns) == 2 or header.count(cell) > 1):
-            owners = before[-1:]
+    def _terms(self, row: Row, column: TermColumn) -> Iterator[Term]:
+        language = column.language
+        if column.language_index is not None and (name := row.cell(column.language_index)):
+            language = languages.standardize(name) or languages.from_name(name) or ""
+        if not language:
+            return
+        text = row.cell(column.index)
+        partner = self._second if column.language == self._first.language else self._first
+        beside = (
+            marks.Beside(row.cell(partner.index), partner.language)
+            if partner
+            else marks.Beside("", language)
+        )
+        fields = [(meaning, row.cell(index)) for meaning, index in column.fields]
+        is_translation = partner is self._first and column is not self._first
+        if text and (why := self._why_no_term(row, column, text, beside.text)):
+            if not column.is_extra:
+                self._note(column, f"Left out, as {why}", text)
+                self._is_explained |= column in self._told
+            text = ""
+        says_keep = (
+            text and is_translation and statuses.says_keep(text) and not statuses.plain(beside.text)
+        )
+        if says_keep or not text:
+            if is_translation and not column.is_extra:
+                yield from self._kept(row, column, language, fields, bool(says_keep))
+        elif self._layout.is_mined or not _may_be_marked(text, row.raw(column.index), language):
+            yield make_term(text, language, fields, self._reading, column.status)
         else:
-            shared.append((name, index))
-            continue
-        for owner in owners:
-            fields[owner].append((name, index))
-    return [replace(column, fields=(*own, *shared)) for column, own in fields.items()]
+            yield from self._marked(row, column, language, fields, beside)
+
+    def _why_no_term(self, row: Row, column: TermColumn, text: str, beside: str) -> str:
+        if isinstance(raw := row.raw(column.index), Unusable):
+            return raw.why
+        if cells.is_error(text):
+            return "the cell holds an error of the spreadsheet"
+        is_missing = cells.is_dash(text)
+        if cells.is_placeholder(text) and not self._layout.is_mined:
+            is_headword = column is self._first and self._first_cells()[text] == 1
+            is_missing = not is_headword and not cells.means_placeholder(beside)
+        return "the cell only stands in for a missing term" if is_missing else ""
+
+    def _kept(
+        self,
+        row: Row,
+        column: TermColumn,
+        language: str,
+        fields: list[tuple[Meaning, str]],
+        is_said: bool,
+    ) -> Iterator[Term]:
+        """A term that is not to be translated needs no translation."""
+        if is_said or make_term("", language, fields, None).status is Status.KEEP:
+            for term in self._terms(row, self._first):
+                self._note(column, "Kept untranslated", term.text)
+                yield replace(term, language=language, status=Status.KEEP)
+
+    def _marked(
+        self,
+        row: Row,
+        column: TermColumn,
+        language: str,
+        fields: list[tuple[Meaning, str]],
+        beside: marks.Beside,
+    ) -> Iterator[Term]:
+        text = row.cell(column.index)
+        raw = cells.without_wildcards(row.raw(column.index), self._layout.has_wildcards)
+        is_translation = column.language != self._first.language and bool(beside.text)
+        parts = cells.synonyms(raw, beside.text, is_translation, column.is_extra)
+        if not self._layout.header and column is self._first and ";" in text and ";" not in beside.text:
+            parts = [clean(raw)]  # OmegaT's source terms are single
+        if len(parts) > 1:
+            self._note(column, "Read as several synonyms", text)
+        for position, part in enumerate(parts):
+            if len(parts) > 1 and (not part or cells.is_dash(part) or cells.is_placeholder(part)):
+                continue
+            marked = marks.take_off(part, language, beside, self._has_articles[column])
+            if marked.text != part or clean(raw) != text:
+                self._note(column, "Marks were taken off", f"{text} → {marked.text}")
+            if marked.status:
+                self._note(column, f"Read as {marked.status}, by the mark", part)
+            if marked.text.endswith((")", "]", "）")):
+                self._note(column, "The brackets are read as a part of the term", marked.text)
+            own = [(m, _of_synonym(m, value, position, len(parts))) for m, value in fields]
+            own.append((_PART_OF_SPEECH, marked.part_of_speech))
+            for word, status in [(marked.text, marked.status), *marked.others]:
+                status = statuses.strictest([status, column.status])
+                yield make_term(word, language, own, self._reading, status)
 
 
-def _split_language(cell: str, pair: Pair) -> tuple[str | None, str]:
-    """ "German status" and "Status (de)" are a language and a field's name."""
-    words = regex.findall(r"[^\s_():]+", cell)
-    if len(words) > 1:
-        for word, rest in ((words[0], words[1:]), (words[-1], words[:-1])):
-            if is_known_field(name := " ".join(rest)) and (language := _language(word, pair)):
-                return language, name
-    return None, cell
+def _may_be_marked(text: str, raw: str, language: str) -> bool:
+    if len(text) > _LONGEST_MARKED:
+        return "|" in text
+    return bool(_MAY_BE_MARKED.search(raw.strip())) or text.startswith(marks.openers(language))
 
 
-def _terms(row: Row, column: _TermColumn) -> Iterator[Term]:
-    def cell(index: int) -> str:
-        return row[index] if index < len(row) else ""
-
-    language: str | None = column.language
-    if column.language_index is not None and cell(column.language_index):
-        language = languages.standardize(cell(column.language_index))
-    for position, synonym in enumerate(cell(column.index).split("|")):
-        fields = [_field_of_synonym(name, cell(index), position) for name, index in column.fields]
-        if language and synonym.strip():
-            yield make_term(synonym, language, fields)
-
-
-def _field_of_synonym(name: str, value: str, position: int) -> Field:
+def _of_synonym(meaning: Meaning, value: str, position: int, count: int) -> str:
     """Synonyms that share a cell have their statuses in one cell too, in the same order."""
-    if "|" in value and is_status_field(name):
-        return name, "".join(value.split("|")[position : position + 1])
-    return name, value
+    if meaning.role not in _STATUS_ROLES:
+        return value
+    if "|" in value:
+        return "".join(value.split("|")[position : position + 1]).strip()
+    values = regex.split(r"[;/,]", value)
+    return (
+        values[position].strip()
+        if len(values) == count > 1 and meaning.role is not Role.FLAGS
+        else value
+    )

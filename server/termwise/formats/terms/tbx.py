@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from termwise.formats.source import SourceFile
+from termwise.formats.terms.reading import Reading
 from termwise.formats.terms.term_tree import read_concept
 from termwise.formats.xmlstream import entries, language_of
 from termwise.text.concept import Concept
 from termwise.text.languages import standardize
 
 
-def read(file: SourceFile) -> Iterator[Concept]:
-    for entry in entries(file, "termEntry", "conceptEntry", "entry"):
+def read(reading: Reading) -> Iterator[Concept]:
+    for entry in entries(reading.file, "termEntry", "conceptEntry", "entry"):
         yield read_concept(
             entry,
+            reading,
             language_levels={"langSet", "langSec", "langGroup"},
             term_levels={"tig", "ntig", "termSec", "termGroup"},
             language_of=lambda section: standardize(language_of(section)),

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from termwise.formats.terms.fields import Field, make_term
+from termwise.formats.terms.fields import Field, make_term, named
+from termwise.formats.terms.reading import Reading
+from termwise.formats.terms.vocabulary import clean
 from termwise.formats.xmlstream import Element, local_name, text_of
 from termwise.text.concept import Concept, Term
 
@@ -12,10 +14,12 @@ _NOT_OWN_FIELDS = {"termCompList", "termCompSec", "transacGrp"}
 
 def read_concept(
     entry: Element,
+    reading: Reading,
     language_levels: set[str],
     term_levels: set[str],
     language_of: Callable[[Element], str | None],
 ) -> Concept:
+    reading.number += 1
     skipped = language_levels | term_levels | _NOT_OWN_FIELDS
 
     def fields(element: Element) -> Iterator[Field]:
@@ -33,5 +37,6 @@ def read_concept(
         inherited = [*fields(section), *entry_fields]
         for group in section:
             if local_name(group) in term_levels and (term := group.find(".//{*}term")) is not None:
-                terms.append(make_term(text_of(term), language, [*fields(group), *inherited]))
+                own = named([*fields(group), *inherited])
+                terms.append(make_term(clean(text_of(term)), language, own, reading))
     return Concept(tuple(term for term in terms if term.text))

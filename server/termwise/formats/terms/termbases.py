@@ -8,7 +8,9 @@ from itertools import islice
 from termwise.formats.memories import tmx
 from termwise.formats.source import SourceFile
 from termwise.formats.terms import delimited, multiterm, tbx
-from termwise.formats.terms.fields import make_term
+from termwise.formats.terms.fields import make_term, named
+from termwise.formats.terms.reading import Reading
+from termwise.formats.terms.vocabulary import clean
 from termwise.formats.xmlstream import root_name
 from termwise.text.concept import Concept, Status
 from termwise.text.languages import Pair
@@ -19,21 +21,23 @@ _MOST_WORDS_IN_A_TERM = 5
 _SHARE_OF_TERMS_IN_A_TERM_LIST = 0.9
 
 
-def read(file: SourceFile, pair: Pair) -> Iterator[Concept]:
+def read(file: SourceFile, pair: Pair, reading: Reading | None = None) -> Iterator[Concept]:
     """`pair` names the columns of a table that does not name them itself."""
+    reading = reading or Reading(file, pair)
     if file.suffix in _DELIMITED:
-        return delimited.read(file, pair)
+        return delimited.read(reading)
     if file.suffix in (".xlsx", ".xlsm"):
         from termwise.formats.terms import xlsx  # noqa: PLC0415  (openpyxl is slow to import)
 
-        return xlsx.read(file, pair)
+        return xlsx.read(reading)
     if file.suffix not in _XML:
         raise file.unknown_format("termbase", "TBX, TMX, MultiTerm XML, CSV, TSV or xlsx")
     readers = {"martif": tbx.read, "tbx": tbx.read, "mtf": multiterm.read, "tmx": _read_tmx}
     root = root_name(file)
     if root not in readers:
         raise file.error(f"unknown termbase format: <{root}> is not TBX, TMX or MultiTerm XML")
-    return readers[root](file)
+    reading.unit = "entry"
+    return readers[root](reading)
 
 
 def is_memory(file: SourceFile) -> bool:
@@ -54,19 +58,28 @@ def _looks_like_term(text: str) -> bool:
     return len(words) <= _MOST_WORDS_IN_A_TERM and len(text) <= 60 and not is_sentence
 
 
-def _tmx_units(file: SourceFile) -> Iterator[tuple[Concept, bool]]:
+def _tmx_units(file: SourceFile, reading: Reading | None = None) -> Iterator[tuple[Concept, bool]]:
     """Each unit, and whether it is as short as a term."""
-    for unit in tmx.read(file):
-        terms = (make_term(v.segment.text, v.language, v.fields) for v in unit)
+    for number, unit in enumerate(tmx.read(file), start=1):
+        if reading:
+            reading.number = number
+        terms = (
+            make_term(clean(v.segment.text), v.language, named(v.fields), reading) for v in unit
+        )
         concept = Concept(tuple(term for term in terms if term.text))
         like_terms = sum(_looks_like_term(term.text) for term in concept.terms)
         yield concept, like_terms * 2 > len(concept.terms)
 
 
-def _read_tmx(file: SourceFile) -> Iterator[Concept]:
+def _read_tmx(reading: Reading) -> Iterator[Concept]:
     """A term list gives terms. Any other TMX is a memory, whose short units are only hints."""
-    is_term_list = _is_term_list(_tmx_units(file))
-    for concept, is_short in _tmx_units(file):
+    is_term_list = _is_term_list(_tmx_units(reading.file))
+    reading.say(
+        "Nearly all units are short, so the file is read as a list of terms"
+        if is_term_list
+        else "The file is a memory: its short units are hints, and its sentences are left out"
+    )
+    for concept, is_short in _tmx_units(reading.file, reading if is_term_list else None):
         if is_term_list:
             yield concept
         elif is_short:

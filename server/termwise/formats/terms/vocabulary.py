@@ -1,0 +1,111 @@
+"""The words of `vocabulary.toml`, and how a text is searched for them."""
+
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from importlib import resources
+from typing import Any, NamedTuple
+
+import regex
+
+_TOKEN = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{So}√]|[\p{Katakana}ー]+|\d+"
+    r"|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{L}\p{M}--\p{Lu}\p{Han}\p{Hiragana}\p{Katakana}]+",
+    regex.V1,
+)
+_ACCENTS = dict.fromkeys([*range(0x300, 0x370), 0xFE0F])
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+_LONGEST_ENDING = 4
+
+
+class Word(NamedTuple):
+    text: str
+    kind: str
+    """The list that it is in. Empty if it is in none."""
+
+
+def clean(text: str) -> str:
+    """Composed accents, single spaces, nothing invisible."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
+    return " ".join(text.split())
+
+
+def tokens(text: str) -> list[str]:
+    """ "notRecommended" has two, and each Chinese character is one."""
+    found: list[str] = _TOKEN.findall(unicodedata.normalize("NFKC", text.replace("\ufe0f", "")))
+    return found
+
+
+def _fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFD", text.casefold()).translate(_ACCENTS)
+
+
+@cache
+def section(name: str) -> dict[str, Any]:
+    return dict(_sections()[name])
+
+
+@cache
+def _sections() -> dict[str, Any]:
+    return tomllib.loads((resources.files(__package__) / "vocabulary.toml").read_text("utf-8"))
+
+
+@cache
+def listed(name: str, kind: str) -> frozenset[str]:
+    return frozenset(word for line in section(name)[kind] for word in line.split(", "))
+
+
+class Lexicon:
+    def __init__(self, names: tuple[str, ...]) -> None:
+        """A word that is in several lists belongs to the first."""
+        self._whole: dict[str, str] = {}
+        self._stems: dict[str, str] = {}
+        self._beginnings: set[str] = set()
+        for name in names:
+            for kind in section(name):
+                for phrase in listed(name, kind):
+                    parts = list(map(_fold, tokens(phrase)))
+                    known = self._stems if phrase.endswith("*") else self._whole
+                    known.setdefault("".join(parts), kind)
+                    self._beginnings.update("".join(parts[:n]) for n in range(1, len(parts)))
+
+    def kind(self, text: str) -> str:
+        """Of a text that is one word or phrase."""
+        return self._kind("".join(map(_fold, tokens(text))))
+
+    def _kind(self, key: str) -> str:
+        if key in self._whole:
+            return self._whole[key]
+        for end in range(len(key), max(len(key) - _LONGEST_ENDING - 1, 2), -1):
+            if key[:end] in self._stems:
+                return self._stems[key[:end]]
+        return ""
+
+    def scan(self, text: str) -> Iterator[Word]:
+        """The text's words. The longest known phrase counts as one."""
+        parts, start = tokens(text), 0
+        while start < len(parts):
+            key = _fold(parts[start])
+            kind, end = self._kind(key), start + 1
+            for last in range(end, len(parts)):
+                if key not in self._beginnings:
+                    break
+                key += _fold(parts[last])
+                if key in self._whole or key in self._stems or self._ends_phrase(key, parts[last]):
+                    kind, end = self._kind(key), last + 1
+            yield Word(" ".join(parts[start:end]), kind)
+            start = end
+
+    def _ends_phrase(self, key: str, last: str) -> bool:
+        """Whether a stem reaches into the last word, as "usage note*" does in "usage notes"."""
+        cuts = range(1, min(len(last), _LONGEST_ENDING + 1))
+        return any(key[:-cut] in self._stems for cut in cuts)
+
+
+@cache
+def lexicon(*names: str) -> Lexicon:
+    return Lexicon(names)
