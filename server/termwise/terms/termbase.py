@@ -42,6 +42,7 @@ class TermReader:
                 if (key := hash(pair)) not in seen:
                     seen.add(key)
                     yield pair
+        offered |= self._reading.languages
         if offered and not seen and not all(match_pair(self._languages, offered)):
             raise self._file.error(
                 f"no terms from {self._languages.source} to {self._languages.target}; "

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -43,6 +44,7 @@ def test_changed_code_or_data_compiles_anew_and_the_old_folder_goes(tmp_path, pa
     assert old.exists()  # another version may be about to open it
     other = new.with_name("terms_fr.csv-1")
     other.mkdir()
+    gc.collect()  # closing a database touches its folder
     for folder in (old, other):
         os.utime(folder, (0, 0))
     assert folders() == {new, other}

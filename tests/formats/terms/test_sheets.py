@@ -155,6 +155,9 @@ BOTH = "shaft>Welle + shaft>Achse:forbidden"
         ("en,de,Note\nshaft,Welle,not Achse\nshaft,Achse,Deprecated; see above", BOTH),
         ("en,de,Note\nshaft,Welle,Achse: do not use", WELLE),
         ("en,de,Note\nshaft,Welle,do not use for mines", WELLE),
+        ("en,de,Note\nshaft,Welle,Avoid (Achse)", WELLE),
+        ("English,Suggested translation,Forbidden wordings\nshaft,Welle,Achse", BOTH),
+        ("Term,Translation 1,Translation 2\nshaft,Welle,Spindel", "shaft>Welle + shaft>Spindel"),
         ("en,de,Definition\ndated,alt,obsolete", "dated>alt"),
         ("en,de,Note\nAquaJet,,Brand name. Do not translate.", "AquaJet>AquaJet:keep"),
         ("AquaJet\t\tdo not translate\nshaft\tWelle", f"AquaJet>AquaJet:keep + {WELLE}"),
@@ -337,7 +340,19 @@ def test_a_workbook_with_merged_struck_and_converted_cells(tmp_path):
     assert 'Sheet "Notes": Left out' in told
 
 
-PIECES = [*"|;/,*()[]\n\t\"-（；", " ", "en", "de", "Status", "to ", "das", "m", "DNT", "Welle", "no"]
+PIECES = [
+    *'|;/,*()[]\n\t"-（；',
+    " ",
+    "en",
+    "de",
+    "Status",
+    "to ",
+    "das",
+    "m",
+    "DNT",
+    "Welle",
+    "no",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from(["", "en\tde\tAvoid\n"]))

@@ -1,12 +1,20 @@
-"""Gives the columns of a table their roles, by header and content together."""
+"""Gives the columns of a table with a header their roles, by name and content together."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-import regex
-
 from termwise.formats.terms import statuses
-from termwise.formats.terms.evidence import votes
+from termwise.formats.terms.evidence import (
+    ID,
+    are_languages,
+    are_statuses,
+    are_ticks,
+    has_languages_in_rows,
+    leaning,
+    set_direction,
+    votes,
+    wide_rows,
+)
 from termwise.formats.terms.fields import Meaning, Role, field_key
 from termwise.formats.terms.headers import Label, label
 from termwise.formats.terms.layout import Layout, Row, TermColumn, letter, sample
@@ -15,17 +23,13 @@ from termwise.text import languages
 from termwise.text.concept import Status
 from termwise.text.languages import Pair, english_name
 
-_MOST_TITLE_ROWS = 10
-_ENOUGH_VOTES = 4
-_MOST_WORDS_IN_A_TERM = 5
-_ID = regex.compile(r"#?[\d.,/: -]+|[\p{L}_-]{1,10}[-_.]?\d[\d._-]*|[\da-fA-F-]{16,}")
-_TAG = regex.compile(r"[a-z]{2,3}([-_]\w{2,4}){0,2}", regex.I)
 
-
-def with_header(rows: Sequence[Row], reading: Reading) -> Layout | None:
+def layout(rows: Sequence[Row], reading: Reading) -> Layout | None:
     """The first row that names both sides beyond doubt, else the first that comes near it."""
     pair, near = reading.pair, None
-    wide = _wide(rows)
+    wide = wide_rows(rows)
+    if has_languages_in_rows(rows):
+        return None
     for position in wide:
         header = _Header(*_joined(rows, position, pair), reading)
         sure = [c for c in header.columns if header.labels[c.index].is_known]
@@ -39,11 +43,6 @@ def with_header(rows: Sequence[Row], reading: Reading) -> Layout | None:
         if near is None and (position == wide[0] or is_asked or (sure and has_fields)):
             near = header
     return near.layout() if near else None
-
-
-def _wide(rows: Sequence[Row]) -> list[int]:
-    head = rows[: _MOST_TITLE_ROWS + 1]
-    return [n for n, row in enumerate(head) if sum(bool(c.strip()) for c in row.cells) > 1]
 
 
 def _joined(rows: Sequence[Row], position: int, pair: Pair) -> tuple[Row, Sequence[Row]]:
@@ -64,59 +63,6 @@ def _joined(rows: Sequence[Row], position: int, pair: Pair) -> tuple[Row, Sequen
     return upper, body
 
 
-def _are_languages(cells: list[str]) -> bool:
-    def is_language(cell: str) -> bool:
-        return bool((languages.standardize if _TAG.fullmatch(cell) else languages.from_name)(cell))
-
-    return bool(cells) and sum(map(is_language, cells)) >= 0.9 * len(cells)
-
-
-def _are_statuses(cells: list[str]) -> bool:
-    """For a column whose header does not say so. "Old" and "new" alone could be anything."""
-    filled = [cell for cell in cells if not statuses.is_blank(cell)]
-    is_telling = any(statuses.of_remark(c, "") or c.lower() in set(Status) for c in filled)
-    return is_telling and all(map(statuses.plain, filled))
-
-
-def _are_terms(cells: list[str]) -> bool:
-    short = [c for c in cells if len(c.split()) <= _MOST_WORDS_IN_A_TERM and not _ID.fullmatch(c)]
-    return len(short) * 2 > len(cells)
-
-
-def _are_ticks(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if not statuses.is_blank(cell)]
-    ticks = sum(statuses.answer(c) is not None or bool(statuses.of_flags(c)) for c in filled)
-    return ticks * 3 >= len(filled) or not _are_terms(filled)
-
-
-def _leaning(body: Sequence[Row], first: int, second: int, pair: Pair) -> int:
-    """1 if two columns are clearly source and target, -1 if clearly the reverse, else 0."""
-    rows = [row for row in body[:100] if row.cell(first) != row.cell(second)]
-    if len(rows) * 2 < _ENOUGH_VOTES:
-        return 0
-    one, other = (votes((row.cell(i) for row in rows), pair) for i in (first, second))
-    forward, backward = one[pair.source] + other[pair.target], one[pair.target] + other[pair.source]
-    if max(forward, backward) < max(_ENOUGH_VOTES, 5 * min(forward, backward), len(rows) / 2):
-        return 0
-    is_reversed = backward > forward and one[pair.target] and other[pair.source]
-    return (
-        -1
-        if is_reversed
-        else int(forward > backward and bool(one[pair.source] and other[pair.target]))
-    )
-
-
-def _set_direction(
-    source: TermColumn, target: TermColumn, body: Sequence[Row], reading: Reading
-) -> None:
-    """Of two columns whose languages the table does not name."""
-    if _leaning(body, source.index, target.index, reading.pair) < 0:
-        source.language, target.language = target.language, source.language
-        reading.say("The table names no languages. They were told from its words")
-    else:
-        reading.say("The table names no languages. They were taken from the direction asked for")
-
-
 class _Header:
     """A row, tried as a header."""
 
@@ -127,7 +73,7 @@ class _Header:
         candidates = {}
         for index, one in enumerate(self.labels):
             if "language" in one.kinds and not one.language and one.is_known and not one.role:
-                if _are_languages(sample(body, index)):
+                if are_languages(sample(body, index)):
                     self._language_columns.setdefault(one.side, index)
                 elif one.side:  # "Source language" above the terms themselves
                     candidates[index] = one
@@ -146,7 +92,7 @@ class _Header:
             cells = sample(self._body, index)
             is_named = one.language and one.kinds & {"term", "target", "source"}
             return not is_keep and (
-                not _are_ticks(cells) if cells else bool(is_named or one.language)
+                not are_ticks(cells) if cells else bool(is_named or one.language)
             )
         return bool(
             one.language or (one.is_known and one.kinds & {"term", "source", "target", "synonym"})
@@ -192,7 +138,7 @@ class _Header:
         if len(found) > 1:
             is_short = len(self.labels[first].text) == 2 and len(others) == 1
             return (
-                is_short and not is_asked and _leaning(self._body, first, others[0], self._pair) > 0
+                is_short and not is_asked and leaning(self._body, first, others[0], self._pair) > 0
             )
         if self.is_complete:
             return False
@@ -209,8 +155,14 @@ class _Header:
         self._drop_doubtful(layout)
         unnamed = [c for c in self.columns if not self.labels[c.index].language]
         if len(unnamed) == 2 and not self._language_columns:
-            _set_direction(unnamed[0], unnamed[1], self._body, self._reading)
+            set_direction(unnamed[0], unnamed[1], self._body, self._reading)
         self._add_extras(layout)
+        for column in self.columns:  # "Suggested translation", where there is no other
+            if (
+                column.status is Status.HINT
+                and [c.language for c in self.columns].count(column.language) == 1
+            ):
+                column.status = None
         self.columns.sort(key=lambda column: column.index)
         self._add_fields()
         self._check_translations(layout)
@@ -235,10 +187,10 @@ class _Header:
             if self.labels[column.index].is_known or column.language not in clear:
                 continue
             cells = sample(self._body, column.index)
-            if column.status is Status.FORBIDDEN and not _are_ticks(cells):
+            if column.status is Status.FORBIDDEN and not are_ticks(cells):
                 continue
             self.columns.remove(column)
-            if self._reading.is_target(column.language) and not _are_ticks(cells):
+            if self._reading.is_target(column.language) and not are_ticks(cells):
                 name = english_name(column.language)
                 raise self._reading.unclear(
                     f"it is unclear what column {layout.name(column.index)} holds, such as "
@@ -252,6 +204,9 @@ class _Header:
             column = self._column(index, "")
             is_listed = (
                 column.is_extra or column.status or (one.role and one.kinds & {"term", "target"})
+            )
+            is_listed = is_listed or any(
+                self.labels[c.index].kinds == one.kinds != {"term"} for c in main
             )
             if is_listed and all(c.index != index for c in main) and sample(self._body, index):
                 owner = self._owner(index, main, layout)
@@ -331,10 +286,13 @@ class _Header:
             and self.labels[self.columns[0].index].language
         ):
             return None  # where a definition is from
-        if one.role is Role.PART_OF_SPEECH and all(map(_ID.fullmatch, sample(self._body, index))):
+        if one.role is Role.PART_OF_SPEECH and all(map(ID.fullmatch, sample(self._body, index))):
             return None  # "Pos." counts the rows
         is_open = one.role is Role.COMMENT or (one.role is None and one.kinds <= {""})
-        return Role.STATUS if is_open and _are_statuses(sample(self._body, index)) else one.role
+        share = 1 if one.role else 0.6
+        return (
+            Role.STATUS if is_open and are_statuses(sample(self._body, index), share) else one.role
+        )
 
     def _check_translations(self, layout: Layout) -> None:
         """One language will do in a list of what is forbidden or not to be translated."""
@@ -346,73 +304,3 @@ class _Header:
                     f"it is unclear what column {layout.name(index)} holds; name it by its "
                     f'language, as in "{english_name(self._pair.target)}", or name it "Comment"'
                 )
-
-
-def without_header(rows: Sequence[Row], reading: Reading) -> Layout:
-    """Source, target and comment, as in OmegaT, after any columns of numbers or of a domain."""
-    wide = _wide(rows)
-    if wide:
-        _refuse_unclear_header(rows[wide[0]], reading)
-    body = rows[wide[0] :] if wide else rows
-    filled = [
-        i for i in range(max((len(r.cells) for r in body[:200]), default=0)) if sample(body, i)
-    ]
-    while len(filled) > 2 and _is_no_term_column(body, filled, reading.pair):
-        del filled[0]
-    first = filled[0] if filled else 0
-    second = filled[1] if len(filled) > 1 and not _is_comment(body, filled[1], first) else first + 1
-    source, target = TermColumn(first, reading.pair.source), TermColumn(second, reading.pair.target)
-    reading.say("No header was found, so the first row is read as a term")
-    tags = [sample(body, second + n) for n in (1, 2)]
-    if all(_are_languages(cells) and all(map(_TAG.fullmatch, cells)) for cells in tags):  # DeepL
-        source.language_index, target.language_index = second + 1, second + 2
-        return Layout([source, target], rows)
-    _set_direction(source, target, body, reading)
-    for index in sorted({second + 1, *(i for i in filled if i > second)}):
-        name, cells = f"column {letter(index)}", sample(rows, index)
-        if _are_statuses(cells):
-            target.fields.append((Meaning(name, Role.STATUS), index))
-        elif index == second + 1 and cells:
-            target.fields.append((Meaning(name, Role.COMMENT), index))
-        if index == second + 1 and cells:
-            for column in (source, target):
-                column.fields.append((Meaning(name, Role.DEFINITION), index))
-    return Layout([source, target], rows)
-
-
-def _is_comment(body: Sequence[Row], index: int, first: int) -> bool:
-    """After an empty column of translations, as in a list of what not to translate."""
-    return index > first + 1 and any(statuses.of_remark(cell, "") for cell in sample(body, index))
-
-
-def _refuse_unclear_header(row: Row, reading: Reading) -> None:
-    """ "Term, Definition" is a header; "note, Hinweis" is a term and its translation."""
-    labels = [label(row.cell(i), reading.pair) for i in range(len(row.cells)) if row.cell(i)]
-    known = [one for one in labels if one.is_known and one.kinds.isdisjoint(statuses.KINDS)]
-    meanings = {(one.language, one.kinds) for one in known}
-    has_terms = any(one.kinds == {"term"} for one in known)
-    has_field = any(one.is_field or "other" in one.kinds for one in known)
-    is_titled = all(not one.text[0].islower() for one in labels)
-    if len(meanings) > 1 and has_field and is_titled and (has_terms or len(meanings) > 2):
-        reading.number = row.number
-        names = " and ".join(quoted(english_name(tag)) for tag in reading.pair)
-        raise reading.unclear(
-            f"the header {quoted(', '.join(one.text for one in labels))} does not say which "
-            f"columns hold the terms; name them {names}"
-        )
-
-
-def _is_no_term_column(body: Sequence[Row], filled: list[int], pair: Pair) -> bool:
-    first, second, third = (sample(body, index) for index in filled[:3])
-    if len(third) * 2 < len(second) or _are_statuses(third):
-        return False
-    if sum(bool(_ID.fullmatch(cell)) for cell in first) >= 0.9 * len(first):
-        return all(cell[0].isdigit() for cell in first) or len({c[0] for c in first}) == 1 < len(
-            first
-        )
-    if not _are_terms(third) or not _are_terms(second):
-        return False
-    if len(set(first)) * 2 > len(first) and len(first) * 2 > len(second):
-        return False
-    one, other = votes(second, pair), votes(third, pair)
-    return one[pair.source] > 3 * one[pair.target] and other[pair.target] >= other[pair.source]

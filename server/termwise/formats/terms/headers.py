@@ -6,8 +6,10 @@ from functools import lru_cache
 import regex
 
 from termwise.formats.terms.fields import Role, role_of
+from termwise.formats.terms.statuses import meaning
 from termwise.formats.terms.vocabulary import Word, lexicon
 from termwise.text import languages
+from termwise.text.concept import Status
 from termwise.text.languages import Pair
 
 _LONGEST = 80
@@ -28,7 +30,9 @@ class Label:
 
     @property
     def role(self) -> Role | None:
-        return role_of(self.kinds - {""}) if self.is_field else role_of(self.kinds)
+        """An unknown word does not hide a field or a ban, as in "Forbidden wordings"."""
+        is_ban = meaning(self.kinds - {"old"}) is Status.FORBIDDEN
+        return role_of(self.kinds - {""} if self.is_field or is_ban else self.kinds)
 
     @property
     def is_field(self) -> bool:

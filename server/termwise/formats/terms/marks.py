@@ -100,7 +100,9 @@ def _take_last(marked: Marked, language: str, beside: Beside) -> bool:
             beside.text
         )
         is_same = beside.text.endswith(found[0]) and _grammar("m", beside.language) is None
-        is_taken = has_gender and not is_unit and not is_same and " in " not in text
+        is_lower = text[: found.start()].split()[-1].islower()
+        is_noun = not is_lower or primary(language) not in section("grammar")["capital_nouns"]
+        is_taken = has_gender and is_noun and not is_unit and not is_same and " in " not in text
         marked.part_of_speech = "noun" if is_taken else marked.part_of_speech
     if found and is_taken:
         marked.text = text[: found.start()]

@@ -30,6 +30,8 @@ class Reading:
         self.unit = "row"
         self.number = 0
         """Of the row or entry that is being read."""
+        self.languages: set[str] = set()
+        """That the file has, though perhaps no term in them."""
         self._sentences: dict[tuple[str, str], _Places] = {}
 
     def is_target(self, language: str) -> bool:

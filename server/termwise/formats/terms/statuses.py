@@ -99,7 +99,7 @@ def _without(term: str, clause: str) -> str:
 
 def of_status(text: str, term: str) -> Status | None:
     """Of the value of a status field. None if it is unclear."""
-    return _of_status(text) or _of_status(_without(term, text))
+    return _of_status(_without(term, text)) or _of_status(text)
 
 
 @lru_cache(maxsize=4096)
@@ -125,6 +125,8 @@ def of_remark(text: str, term: str) -> Status | None:
     clauses = [clause if len(clause) <= _LONGEST_CLAUSE else "" for clause in _clauses(text)]
     if any(map(says_keep, clauses)):
         return Status.KEEP
+    if len(clauses) > 1 and clauses[1].istitle() and clauses[1] != term and " " not in clauses[1]:
+        return None  # "Avoid (Klappe)"
     words = lexicon("status").scan(_without(term, clauses[0]) if clauses else "")
     kinds = set()
     for word in takewhile(lambda word: word.kind != "since", words):

@@ -7,7 +7,7 @@ from functools import cache
 
 import regex
 
-from termwise.formats.terms import cells, columns, marks, statuses
+from termwise.formats.terms import cells, columns, headerless, marks, statuses
 from termwise.formats.terms.fields import Meaning, Role, make_term
 from termwise.formats.terms.layout import Layout, Row, TermColumn, Unusable, sample
 from termwise.formats.terms.reading import Reading
@@ -22,7 +22,7 @@ _LONGEST_MARKED = 300
 
 
 def read(rows: Sequence[Row], reading: Reading) -> Iterator[Concept]:
-    layout = columns.with_header(rows, reading) or columns.without_header(rows, reading)
+    layout = columns.layout(rows, reading) or headerless.layout(rows, reading)
     return concepts(layout, rows, reading)
 
 
@@ -132,6 +132,7 @@ class _Table:
             if not column.is_extra:
                 self._note(column, f"Left out, as {why}", text)
                 self._is_explained |= column in self._told
+            self._reading.languages.add(language)
             text = ""
         says_keep = (
             text and is_translation and statuses.says_keep(text) and not statuses.plain(beside.text)
@@ -181,7 +182,12 @@ class _Table:
         raw = cells.without_wildcards(row.raw(column.index), self._layout.has_wildcards)
         is_translation = column.language != self._first.language and bool(beside.text)
         parts = cells.synonyms(raw, beside.text, is_translation, column.is_extra)
-        if not self._layout.header and column is self._first and ";" in text and ";" not in beside.text:
+        if (
+            not self._layout.header
+            and column is self._first
+            and ";" in text
+            and ";" not in beside.text
+        ):
             parts = [clean(raw)]  # OmegaT's source terms are single
         if len(parts) > 1:
             self._note(column, "Read as several synonyms", text)

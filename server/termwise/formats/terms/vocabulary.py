@@ -66,22 +66,23 @@ class Lexicon:
         self._stems: dict[str, str] = {}
         self._beginnings: set[str] = set()
         for name in names:
-            for kind in section(name):
-                for phrase in listed(name, kind):
-                    parts = list(map(_fold, tokens(phrase)))
-                    known = self._stems if phrase.endswith("*") else self._whole
-                    known.setdefault("".join(parts), kind)
-                    self._beginnings.update("".join(parts[:n]) for n in range(1, len(parts)))
+            phrases = [(one, kind) for kind in section(name) for one in listed(name, kind)]
+            for phrase, kind in [(one, kind) for one, kind in phrases if not self.kind(one)]:
+                parts = list(map(_fold, tokens(phrase)))
+                known = self._stems if phrase.endswith("*") else self._whole
+                for gap in (" ", ""):
+                    known.setdefault(gap.join(parts), kind)
+                self._beginnings.update(" ".join(parts[:n]) for n in range(1, len(parts)))
 
     def kind(self, text: str) -> str:
         """Of a text that is one word or phrase."""
-        return self._kind("".join(map(_fold, tokens(text))))
+        return self._kind(" ".join(map(_fold, tokens(text))))
 
     def _kind(self, key: str) -> str:
         if key in self._whole:
             return self._whole[key]
         for end in range(len(key), max(len(key) - _LONGEST_ENDING - 1, 2), -1):
-            if key[:end] in self._stems:
+            if key[:end] in self._stems and " " not in key[end:]:
                 return self._stems[key[:end]]
         return ""
 
@@ -94,16 +95,11 @@ class Lexicon:
             for last in range(end, len(parts)):
                 if key not in self._beginnings:
                     break
-                key += _fold(parts[last])
-                if key in self._whole or key in self._stems or self._ends_phrase(key, parts[last]):
-                    kind, end = self._kind(key), last + 1
+                key += " " + _fold(parts[last])
+                if longer := self._kind(key):
+                    kind, end = longer, last + 1
             yield Word(" ".join(parts[start:end]), kind)
             start = end
-
-    def _ends_phrase(self, key: str, last: str) -> bool:
-        """Whether a stem reaches into the last word, as "usage note*" does in "usage notes"."""
-        cuts = range(1, min(len(last), _LONGEST_ENDING + 1))
-        return any(key[:-cut] in self._stems for cut in cuts)
 
 
 @cache

@@ -13,7 +13,7 @@ from openpyxl.utils import column_index_from_string
 
 from termwise.formats.office.package import Package
 from termwise.formats.source import SourceFile
-from termwise.formats.terms import columns, table
+from termwise.formats.terms import columns, headerless, table
 from termwise.formats.terms.layout import Row, StruckOut, Unusable
 from termwise.formats.terms.reading import Reading
 from termwise.text.concept import Concept
@@ -30,7 +30,7 @@ def read(reading: Reading) -> Iterator[Concept]:
     layouts = {}
     for name, rows in sheets.items():
         reading.sheet = name if len(sheets) > 1 else ""
-        layouts[name] = columns.with_header(rows, reading) if rows else None
+        layouts[name] = columns.layout(rows, reading) if rows else None
     for name, rows in sheets.items():
         reading.sheet = name if len(sheets) > 1 else ""
         if rows is None:
@@ -40,7 +40,7 @@ def read(reading: Reading) -> Iterator[Concept]:
         elif any(layouts.values()):
             reading.say("Left out, as it has no header that names the languages")
         else:
-            yield from table.concepts(columns.without_header(rows, reading), rows, reading)
+            yield from table.concepts(headerless.layout(rows, reading), rows, reading)
 
 
 def _sheets(file: SourceFile) -> dict[str, list[Row] | None]:
