@@ -158,6 +158,13 @@ BOTH = "shaft>Welle + shaft>Achse:forbidden"
         ("en,de,Note\nshaft,Welle,Avoid (Achse)", WELLE),
         ("English,Suggested translation,Forbidden wordings\nshaft,Welle,Achse", BOTH),
         ("Term,Translation 1,Translation 2\nshaft,Welle,Spindel", "shaft>Welle + shaft>Spindel"),
+        ("en,de,Avoid\n#REF!,Mutter,Nuss\nshaft,Welle,Achse", BOTH),
+        ("No.,英語,ドイツ語,禁止用語\n1,shaft,Welle,Achse", BOTH),
+        ("English,German,Not\nshaft,Welle,Achse", BOTH),
+        ("en,de,Term type\nshaft,Welle,full form\nshaft,Achse,forbidden", BOTH),
+        ("en,de,Note\nshaft,Welle,use Welle instead\nshaft,Achse,use Welle instead", BOTH),
+        ("Column1,Column2\nshaft,Welle", WELLE),
+        ("Lfd,Foo,Bar\n1,shaft,Welle", WELLE),
         ("en,de,Definition\ndated,alt,obsolete", "dated>alt"),
         ("en,de,Note\nAquaJet,,Brand name. Do not translate.", "AquaJet>AquaJet:keep"),
         ("AquaJet\t\tdo not translate\nshaft\tWelle", f"AquaJet>AquaJet:keep + {WELLE}"),
@@ -246,7 +253,7 @@ def test_a_first_row_that_only_looks_like_a_header(row):
         ("en zh", "valve", "阀门；活门（禁用）", "valve>阀门 + valve>活门:forbidden"),
         ("en ja", "valve", "バルブ、弁体", "valve>バルブ + valve>弁体"),
         ("en ja", "AquaJet", "翻訳不要", "AquaJet>AquaJet:keep"),
-        *(("en de", "shaft", missing, "") for missing in ("N/A", "tbd", "—", "???", "#NV", "#REF!")),
+        *(("en de", "shaft", missing, "") for missing in ("N/A", "tbd", "—", "??", "#NV", "#REF!")),
     ],
 )  # fmt: skip
 def test_marks_are_no_part_of_a_term(languages, source, target, expected):

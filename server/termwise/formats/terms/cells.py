@@ -4,7 +4,7 @@ import regex
 
 from termwise.formats.terms.vocabulary import clean, listed
 
-_NOTHING = regex.compile(r"[-‐–—−ー?？.…_/\\\"* ]+")
+_NOTHING = regex.compile(r"[-‐–—−ー?？.…_=/\\\"* ]+")
 _ERROR = regex.compile(r"#[¡¿]?[\p{Lu}/0]{3,}[!?]")
 _OUTSIDE_BRACKETS = r"(?![^(\[（]*[)\]）])"
 _SEMICOLON = regex.compile(rf"(?<!&#?\w{{2,8}})[;；]{_OUTSIDE_BRACKETS}")
@@ -50,7 +50,7 @@ def slashed(cell: str) -> list[str]:
     parts = [part.strip() for part in _SLASH.split(cell)]
     is_short = all(len(part) <= _LONGEST_ABBREVIATION and part.isascii() for part in parts)
     is_whole = is_short or any(
-        len(part) < 2 and part.isascii() or part.strip("-") != part for part in parts
+        (len(part) < 2 and part.isascii()) or part.strip("-") != part for part in parts
     )
     return [cell] if is_whole else parts
 
@@ -81,7 +81,7 @@ def _at_semicolons(text: str) -> list[str]:
 
 
 def _loosely(text: str) -> list[str]:
-    """ "Ventil, Klappe" are alike; "Ventil, hydraulisch", "Lager, das" and "TCP/IP" are one term."""
+    """ "Ventil, Klappe" are alike. "Ventil, hydraulisch" and "TCP/IP" are one term."""
     parts = [part.strip() for part in _LOOSE.split(text)]
     are_words = all(
         (len(part) > _LONGEST_ABBREVIATION and not part.isupper() and part.strip("-") == part)

@@ -23,6 +23,8 @@ from termwise.text import languages
 from termwise.text.concept import Status
 from termwise.text.languages import Pair, english_name
 
+_CODE = 3
+
 
 def layout(rows: Sequence[Row], reading: Reading) -> Layout | None:
     """The first row that names both sides beyond doubt, else the first that comes near it."""
@@ -87,6 +89,8 @@ class _Header:
             self._add_sides()
 
     def _holds_terms(self, index: int, one: Label) -> bool:
+        if one.language and len(one.text) <= _CODE and (cells := sample(self._body, index)):
+            return not all(map(ID.fullmatch, cells)) or self._is_asked(one.language)  # "No."
         if one.role is Role.TICK:
             is_keep = not one.kinds.isdisjoint({"translate", "keep", "locked"})
             cells = sample(self._body, index)
@@ -97,6 +101,9 @@ class _Header:
         return bool(
             one.language or (one.is_known and one.kinds & {"term", "source", "target", "synonym"})
         )
+
+    def _is_asked(self, language: str) -> bool:
+        return any(languages.match_pair(self._pair, [language]))
 
     def _column(self, index: int, language: str) -> TermColumn:
         one = self.labels[index]
@@ -157,12 +164,10 @@ class _Header:
         if len(unnamed) == 2 and not self._language_columns:
             set_direction(unnamed[0], unnamed[1], self._body, self._reading)
         self._add_extras(layout)
-        for column in self.columns:  # "Suggested translation", where there is no other
-            if (
-                column.status is Status.HINT
-                and [c.language for c in self.columns].count(column.language) == 1
-            ):
-                column.status = None
+        main = [column.language for column in self.columns if not column.is_extra]
+        for column in self.columns:
+            if column.status is Status.HINT and main.count(column.language) == 1:
+                column.status = Status.HINT if column.is_extra else None  # "Suggested translation"
         self.columns.sort(key=lambda column: column.index)
         self._add_fields()
         self._check_translations(layout)
@@ -202,12 +207,9 @@ class _Header:
         main = sorted(self.columns, key=lambda column: column.index)
         for index, one in self._unnamed.items():
             column = self._column(index, "")
-            is_listed = (
-                column.is_extra or column.status or (one.role and one.kinds & {"term", "target"})
-            )
-            is_listed = is_listed or any(
-                self.labels[c.index].kinds == one.kinds != {"term"} for c in main
-            )
+            is_named_alike = any(self.labels[c.index].kinds == one.kinds != {"term"} for c in main)
+            is_allowed = one.role and one.kinds & {"term", "target"}
+            is_listed = column.is_extra or column.status or is_allowed or is_named_alike
             if is_listed and all(c.index != index for c in main) and sample(self._body, index):
                 owner = self._owner(index, main, layout)
                 extra = replace(column, language=owner.language, is_extra=True)

@@ -74,7 +74,7 @@ def _regular_rows(text: str, delimiter: str) -> int:
 
 
 def _records(text: str, delimiter: str, reading: Reading, is_stated: bool) -> Iterator[list[str]]:
-    """A line whose quote is no quoting, as in OmegaT's files or with inches, is cut as it stands."""
+    """A line whose quotes quote nothing, as in OmegaT or with inches, is cut as it stands."""
     lines, start = io.StringIO(text).readlines(), 0
     while start < len(lines):
         rest = (lines[number] for number in range(start, len(lines)))
@@ -102,7 +102,7 @@ def _swallows_rows(cells: list[str], lines: list[str], delimiter: str) -> bool:
     long = [cell for cell in cells if "\n" in cell and delimiter in cell]
     widths = {line.count(delimiter) for line in lines if line.strip()}
     if delimiter == "\t":
-        return bool(long) and min(widths) > 0 or any(cell[-1].isnumeric() for cell in long)
+        return (bool(long) and min(widths) > 0) or any(cell[-1].isnumeric() for cell in long)
     is_tight = all(
         regex.search(rf"{regex.escape(delimiter)}\S", line) for line in lines if line.strip()
     )

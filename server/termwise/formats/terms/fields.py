@@ -49,7 +49,9 @@ def field_key(name: str) -> str:
 
 def role_of(kinds: Collection[str]) -> Role | None:
     """By the kinds of the words in a field's name. An unknown word has the empty kind."""
-    if "other" in kinds or "" in kinds:  # as "process status", which has values of its own
+    if any(
+        kind in kinds for kind in ("other", "class", "")
+    ):  # as "process status", which has values of its own
         return Role.FLAGS if "status" in kinds or "flags" in kinds else None
     if role := next((role for role in Role if role in kinds), None):
         return role
@@ -81,6 +83,8 @@ def _status_of(meaning: Meaning, value: str, term: str, reading: Reading | None)
     if meaning.role is Role.FLAGS:
         return statuses.of_flags(value)
     if meaning.role is Role.COMMENT:
+        if not statuses.may_say_something(value, term):
+            return None
         status = statuses.of_remark(value, term)
         if reading and status not in (None, Status.ADMITTED):
             reading.note(f"The comment is taken as the status {status}", value)

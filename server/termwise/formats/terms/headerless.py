@@ -25,6 +25,11 @@ def layout(rows: Sequence[Row], reading: Reading) -> Layout:
     if wide:
         _refuse_unclear_header(rows[wide[0]], reading)
     body = rows[wide[0] :] if wide else rows
+    if wide and _names_columns(body, reading.pair):
+        reading.say(f"Row {body[0].number} is a header that names no languages")
+        rows = body = body[1:]
+    else:
+        reading.say("No header was found, so the first row is read as a term")
     filled = [
         i for i in range(max((len(r.cells) for r in body[:200]), default=0)) if sample(body, i)
     ]
@@ -33,7 +38,6 @@ def layout(rows: Sequence[Row], reading: Reading) -> Layout:
     first = filled[0] if filled else 0
     second = filled[1] if len(filled) > 1 and not _is_comment(body, filled[1], first) else first + 1
     source, target = TermColumn(first, reading.pair.source), TermColumn(second, reading.pair.target)
-    reading.say("No header was found, so the first row is read as a term")
     if has_languages_in_rows(rows):
         source.language_index, target.language_index = second + 1, second + 2
         return Layout([source, target], rows)
@@ -48,6 +52,16 @@ def layout(rows: Sequence[Row], reading: Reading) -> Layout:
             for column in (source, target):
                 column.fields.append((Meaning(name, Role.DEFINITION), index))
     return Layout([source, target], rows)
+
+
+def _names_columns(rows: Sequence[Row], pair: Pair) -> bool:
+    """As "Column1, Column2" does, or any row that has "ID" above numbers."""
+    labels = [label(rows[0].cell(index), pair) for index in range(len(rows[0].cells))]
+    if all(one.kinds == {"column"} and one.text[-1].isdigit() for one in labels):
+        return True
+    numbers = sample(rows[1:], 0)
+    is_counted = len(labels) > 2 and bool(numbers) and all(map(ID.fullmatch, numbers))
+    return is_counted and not ID.fullmatch(labels[0].text) and bool(labels[0].text)
 
 
 def _is_comment(body: Sequence[Row], index: int, first: int) -> bool:

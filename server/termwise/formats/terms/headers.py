@@ -18,7 +18,7 @@ _UNSPACED = regex.compile(r"(?<=[\p{Han}\p{Katakana}ー]) (?=[\p{Han}\p{Katakana
 _TAG = regex.compile(
     r"(?<![^\W_])([a-z]{2,3})((?:[-_](?:han[st]|latn|cyrl|[a-z]{2}|\d{3})){1,2})(?![^\W_])", regex.I
 )
-_NOT_TERMS = {"other", "concept", "language", "level"}
+_NOT_TERMS = {"other", "concept", "language", "level", "class"}
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Label:
     @property
     def role(self) -> Role | None:
         """An unknown word does not hide a field or a ban, as in "Forbidden wordings"."""
+        if self.kinds - {"term"} == {"class"}:
+            return Role.COMMENT
         is_ban = meaning(self.kinds - {"old"}) is Status.FORBIDDEN
         return role_of(self.kinds - {""} if self.is_field or is_ban else self.kinds)
 
@@ -68,6 +70,8 @@ def label(cell: str, pair: Pair) -> Label:
             language, words = language or code, [w for w in words if w is not word]
             break
     kinds = {word.kind for word in words} - {"filler", "since", "where"}
+    if kinds - {"term", "target"} == {"not"} and len(cell) > 2 and not cell.endswith("."):
+        kinds.add("use")  # "Not", but not "No."
     for side in ("source", "target"):
         if f"{side}_language" in kinds:
             kinds = kinds - {f"{side}_language"} | {side, "language"}
@@ -113,8 +117,8 @@ def _by_name(words: list[Word], pair: Pair) -> tuple[str, list[Word]] | None:
 def _named(run: list[Word], count: int, pair: Pair) -> str | None:
     texts = [word.text for word in run]
     name = _UNSPACED.sub("", " ".join(texts))
-    if tag := lexicon("language").kind(name):
-        return tag
+    if own := lexicon("language").kind(name):
+        return own
     if len(run) == 1 and count > 1:  # an adjective may be inflected: "Deutscher Begriff"
         forms = [name, *(name[:-cut] for cut in (1, 2) if len(name) - cut > 4)]
     else:

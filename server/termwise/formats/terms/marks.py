@@ -10,7 +10,7 @@ from termwise.formats.terms.vocabulary import lexicon, listed, section, tokens
 from termwise.text.concept import Status
 from termwise.text.languages import primary
 
-_BRACKET = regex.compile(r"(?r)(?<=\S)( ?)[(\[{（【]([^()\[\]{}（）【】]+)[)\]}）】]$")
+_BRACKET = regex.compile(r"(?r)(?<=\S)( ?)[(\[{<（【]([^()\[\]{}<>（）【】]+)[)\]}>）】]$")
 _AFTER_COMMA = regex.compile(r"(?r)(?<=\S)(, ?| [-–—] )([^,()]{1,30})$")
 _BARE_GENDER = regex.compile(r"(?<=\p{L}{3}) (n\. ?[mf]\.?|[mfn]\.?|n[mft]|[mfn] ?pl\.?)$")
 _ENDING = regex.compile(r"(?<=\p{L}{2}\p{Ll})(?:\(-?| \(-|, -|/-)(\p{Ll}{1,5})\)?(?![\p{L})-])")

@@ -1,5 +1,6 @@
 """What a translator is told about how a file was read."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from termwise.base.errors import InputError
@@ -25,6 +26,7 @@ class _Places:
 class Reading:
     def __init__(self, file: SourceFile, pair: Pair) -> None:
         self.file, self.pair = file, pair
+        self._target = primary(pair.target)
         self.sheet = ""
         """The sheet that is being read, in a workbook that has several."""
         self.unit = "row"
@@ -32,17 +34,17 @@ class Reading:
         """Of the row or entry that is being read."""
         self.languages: set[str] = set()
         """That the file has, though perhaps no term in them."""
-        self._sentences: dict[tuple[str, str], _Places] = {}
+        self._sentences: dict[tuple[str, str], _Places] = defaultdict(_Places)
 
     def is_target(self, language: str) -> bool:
-        return primary(language) == primary(self.pair.target)
+        return primary(language) == self._target
 
     def say(self, sentence: str) -> None:
         self._sentences.setdefault((self.sheet, sentence), _Places())
 
     def note(self, cause: str, example: str = "") -> None:
         """Of the current row. Only the first rows of each cause are kept."""
-        places = self._sentences.setdefault((self.sheet, cause), _Places())
+        places = self._sentences[self.sheet, cause]
         if places.last != self.number:
             places.count, places.last = places.count + 1, self.number
             if len(places.first) < _MOST_PLACES:

@@ -61,6 +61,8 @@ def plain(text: str) -> Status | None:
 
 def says_keep(text: str) -> bool:
     """Whether a cell holds "do not translate" in place of a translation."""
+    if not lexicon("status").may_open(text):
+        return False
     kinds = _kinds(text)
     return "locked" not in kinds and meaning(kinds) is Status.KEEP
 
@@ -92,9 +94,17 @@ def _leading(words: Iterable[Word]) -> list[str]:
 
 def _without(term: str, clause: str) -> str:
     """ "Do not use Klappe" is a status where Klappe is the term itself."""
+    if term.lower() not in clause.lower():
+        return clause
     before, found, after = clause.lower().partition(term.lower() or "\0")
     is_whole = found and not before[-1:].isalpha() and not after[:1].isalpha()
     return before + after if is_whole and not plain(term) else clause
+
+
+def _names_a_replacement(words: list[Word]) -> bool:
+    """As "use Ventil instead" does."""
+    kinds = {word.kind for word in words}
+    return kinds >= {"use", "", "instead"} and kinds.isdisjoint({"not", "avoid", "where"})
 
 
 def of_status(text: str, term: str) -> Status | None:
@@ -108,6 +118,8 @@ def _of_status(text: str) -> Status | None:
         return whole
     first = next(iter(_clauses(text)), "")
     words = list(lexicon("status").scan(first))
+    if _names_a_replacement(words):
+        return Status.FORBIDDEN
     leading, trailing = _leading(words), _leading(reversed(words))
     if status := meaning(leading):
         follower = words[len(leading)]
@@ -120,6 +132,12 @@ def _of_status(text: str) -> Status | None:
     return meaning(trailing) if is_clear else None
 
 
+def may_say_something(remark: str, term: str) -> bool:
+    """False for most remarks, at a glance."""
+    clauses = (clause.lstrip() for clause in _CLAUSES.split(remark) if clause)
+    return term in remark or any(map(lexicon("status").may_open, clauses))
+
+
 def of_remark(text: str, term: str) -> Status | None:
     """A remark is a status only where it cannot be about another word, as "avoid Klappe" is."""
     clauses = [clause if len(clause) <= _LONGEST_CLAUSE else "" for clause in _clauses(text)]
@@ -127,10 +145,12 @@ def of_remark(text: str, term: str) -> Status | None:
         return Status.KEEP
     if len(clauses) > 1 and clauses[1].istitle() and clauses[1] != term and " " not in clauses[1]:
         return None  # "Avoid (Klappe)"
-    words = lexicon("status").scan(_without(term, clauses[0]) if clauses else "")
+    words = list(lexicon("status").scan(_without(term, clauses[0]) if clauses else ""))
+    if _names_a_replacement(words):
+        return Status.FORBIDDEN
     kinds = set()
     for word in takewhile(lambda word: word.kind != "since", words):
-        if word.kind in ("", "where") or word.kind in _ONLY_AS_A_STATUS:
+        if word.kind in ("", "where", "instead") or word.kind in _ONLY_AS_A_STATUS:
             return None
         kinds.add(word.kind)
     return meaning(kinds)

@@ -1,7 +1,7 @@
 """Rows of cells as concepts: what CSV, TSV and spreadsheets share."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -15,7 +15,7 @@ from termwise.formats.terms.vocabulary import clean
 from termwise.text import languages
 from termwise.text.concept import Concept, Status, Term
 
-_MAY_BE_MARKED = regex.compile(r"[|;/,*(\[{\n；／、，（【]| [-–—] | [mfn][\w.]{0,4}$")
+_MAY_BE_MARKED = regex.compile(r"[|;/,*(\[{<\n；／、，（【]| [-–—] | [mfn][\w.]{0,4}$")
 _PART_OF_SPEECH = Meaning("", Role.PART_OF_SPEECH)
 _STATUS_ROLES = (Role.STATUS, Role.FLAGS, Role.TICK)
 _LONGEST_MARKED = 300
@@ -85,11 +85,17 @@ class _Table:
                 terms += self._terms(row, column)
         concept = Concept(tuple(dict.fromkeys(terms) if len(rows) > 1 else terms))
         sources, targets = concept.sides(self._reading.pair)
-        if not sources or not targets:
+        if not sources and targets and any(map(self._has_lost_term, rows)):
+            concept = Concept(())  # or a word would be forbidden everywhere
+        elif not sources or not targets:
             self._tell_lack(sources, targets)
         yield concept
         if len(sources) == len(targets) == 1 and "/" in sources[0].text:
             yield from self._parallel(sources[0], targets[0])
+
+    def _has_lost_term(self, row: Row) -> bool:
+        cell = row.raw(self._first.index)
+        return isinstance(cell, Unusable) or (bool(cell) and cells.is_error(cell))
 
     def _parallel(self, source: Term, target: Term) -> Iterator[Concept]:
         """ "Inlet / outlet" for "Einlass / Auslass" are no synonyms: each part has its own."""
@@ -113,72 +119,62 @@ class _Table:
         if column in self._told:
             self._reading.note(cause, example)
 
-    def _terms(self, row: Row, column: TermColumn) -> Iterator[Term]:
+    def _terms(self, row: Row, column: TermColumn) -> Iterable[Term]:
         language = column.language
         if column.language_index is not None and (name := row.cell(column.language_index)):
             language = languages.standardize(name) or languages.from_name(name) or ""
         if not language:
-            return
+            return ()
         text = row.cell(column.index)
-        partner = self._second if column.language == self._first.language else self._first
-        beside = (
-            marks.Beside(row.cell(partner.index), partner.language)
-            if partner
-            else marks.Beside("", language)
-        )
         fields = [(meaning, row.cell(index)) for meaning, index in column.fields]
-        is_translation = partner is self._first and column is not self._first
-        if text and (why := self._why_no_term(row, column, text, beside.text)):
+        if text and (why := self._why_no_term(row, column, text)):
             if not column.is_extra:
                 self._note(column, f"Left out, as {why}", text)
                 self._is_explained |= column in self._told
             self._reading.languages.add(language)
             text = ""
-        says_keep = (
-            text and is_translation and statuses.says_keep(text) and not statuses.plain(beside.text)
-        )
-        if says_keep or not text:
-            if is_translation and not column.is_extra:
-                yield from self._kept(row, column, language, fields, bool(says_keep))
-        elif self._layout.is_mined or not _may_be_marked(text, row.raw(column.index), language):
-            yield make_term(text, language, fields, self._reading, column.status)
-        else:
-            yield from self._marked(row, column, language, fields, beside)
+        if column.language != self._first.language and not column.is_extra:
+            # A term that is not to be translated needs no translation.
+            if text:
+                is_kept = statuses.says_keep(text) and not statuses.plain(
+                    row.cell(self._first.index)
+                )
+            else:
+                is_kept = make_term("", language, fields, None).status is Status.KEEP
+            if is_kept:
+                return self._kept(row, column, language)
+        if not text:
+            return ()
+        if self._layout.is_mined or not _may_be_marked(text, row.raw(column.index), language):
+            return (make_term(text, language, fields, self._reading, column.status),)
+        return self._marked(row, column, language, fields)
 
-    def _why_no_term(self, row: Row, column: TermColumn, text: str, beside: str) -> str:
+    def _beside(self, row: Row, column: TermColumn) -> marks.Beside:
+        other = self._second if column.language == self._first.language else self._first
+        return marks.Beside(row.cell(other.index) if other else "", (other or column).language)
+
+    def _why_no_term(self, row: Row, column: TermColumn, text: str) -> str:
         if isinstance(raw := row.raw(column.index), Unusable):
             return raw.why
         if cells.is_error(text):
             return "the cell holds an error of the spreadsheet"
-        is_missing = cells.is_dash(text)
+        is_missing = not text[0].isalpha() and cells.is_dash(text)
         if cells.is_placeholder(text) and not self._layout.is_mined:
             is_headword = column is self._first and self._first_cells()[text] == 1
-            is_missing = not is_headword and not cells.means_placeholder(beside)
+            is_missing = not is_headword and not cells.means_placeholder(
+                self._beside(row, column).text
+            )
         return "the cell only stands in for a missing term" if is_missing else ""
 
-    def _kept(
-        self,
-        row: Row,
-        column: TermColumn,
-        language: str,
-        fields: list[tuple[Meaning, str]],
-        is_said: bool,
-    ) -> Iterator[Term]:
-        """A term that is not to be translated needs no translation."""
-        if is_said or make_term("", language, fields, None).status is Status.KEEP:
-            for term in self._terms(row, self._first):
-                self._note(column, "Kept untranslated", term.text)
-                yield replace(term, language=language, status=Status.KEEP)
+    def _kept(self, row: Row, column: TermColumn, language: str) -> Iterator[Term]:
+        for term in self._terms(row, self._first):
+            self._note(column, "Kept untranslated", term.text)
+            yield replace(term, language=language, status=Status.KEEP)
 
     def _marked(
-        self,
-        row: Row,
-        column: TermColumn,
-        language: str,
-        fields: list[tuple[Meaning, str]],
-        beside: marks.Beside,
+        self, row: Row, column: TermColumn, language: str, fields: list[tuple[Meaning, str]]
     ) -> Iterator[Term]:
-        text = row.cell(column.index)
+        text, beside = row.cell(column.index), self._beside(row, column)
         raw = cells.without_wildcards(row.raw(column.index), self._layout.has_wildcards)
         is_translation = column.language != self._first.language and bool(beside.text)
         parts = cells.synonyms(raw, beside.text, is_translation, column.is_extra)
@@ -204,8 +200,8 @@ class _Table:
             own = [(m, _of_synonym(m, value, position, len(parts))) for m, value in fields]
             own.append((_PART_OF_SPEECH, marked.part_of_speech))
             for word, status in [(marked.text, marked.status), *marked.others]:
-                status = statuses.strictest([status, column.status])
-                yield make_term(word, language, own, self._reading, status)
+                given = statuses.strictest([status, column.status])
+                yield make_term(word, language, own, self._reading, given)
 
 
 def _may_be_marked(text: str, raw: str, language: str) -> bool:

@@ -73,6 +73,13 @@ class Lexicon:
                 for gap in (" ", ""):
                     known.setdefault(gap.join(parts), kind)
                 self._beginnings.update(" ".join(parts[:n]) for n in range(1, len(parts)))
+        self._openings = {key[:4] for key in (*self._whole, *self._stems)}
+
+    def may_open(self, text: str) -> bool:
+        """False if the text's first word is surely unknown. Much quicker than a scan."""
+        start = text[:4].lower()
+        is_one_word = start.isalpha() and start.isascii() and text[1:4].islower()
+        return not is_one_word or start in self._openings or start[:3] in self._stems
 
     def kind(self, text: str) -> str:
         """Of a text that is one word or phrase."""
