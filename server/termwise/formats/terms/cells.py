@@ -28,7 +28,8 @@ def is_dash(cell: str) -> bool:
 
 
 def is_placeholder(cell: str) -> bool:
-    return cell.lower().strip("()[]<>") in listed("cell", "missing")
+    bare, missing = cell.strip("()[]<>"), listed("cell", "missing")
+    return bare in missing or bare.lower() in missing
 
 
 def means_placeholder(cell: str) -> bool:

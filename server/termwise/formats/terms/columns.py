@@ -291,6 +291,8 @@ class _Header:
         if one.role is Role.PART_OF_SPEECH and all(map(ID.fullmatch, sample(self._body, index))):
             return None  # "Pos." counts the rows
         is_open = one.role is Role.COMMENT or (one.role is None and one.kinds <= {""})
+        if one.role and any(map(statuses.says_keep, sample(self._body, index))):
+            return one.role  # as a comment, it does not overrule a translation
         share = 1 if one.role else 0.6
         return (
             Role.STATUS if is_open and are_statuses(sample(self._body, index), share) else one.role

@@ -82,15 +82,6 @@ def _status_of(meaning: Meaning, value: str, term: str, reading: Reading | None)
     """`reading` is given where the status matters, so that an unclear one is an error."""
     if meaning.role is Role.FLAGS:
         return statuses.of_flags(value)
-    if meaning.role is Role.COMMENT:
-        if not statuses.may_say_something(value, term):
-            return None
-        status = statuses.of_remark(value, term)
-        if reading and status not in (None, Status.ADMITTED):
-            reading.note(f"The comment is taken as the status {status}", value)
-        elif reading and status is None and statuses.warns(value):
-            reading.note("The comment forbids nothing, as it may be about another word", value)
-        return status
     if meaning.role is Role.TICK:
         return _ticked(meaning, value, term, reading)
     if meaning.role is not Role.STATUS or statuses.is_blank(value):
@@ -103,6 +94,21 @@ def _status_of(meaning: Meaning, value: str, term: str, reading: Reading | None)
         )
     if reading and status is not None and value.lower() != status:
         reading.note(f"Read as {status}, by the status", value)
+    return status
+
+
+def _remarked(
+    value: str, term: str, reading: Reading | None, is_untranslated: bool
+) -> Status | None:
+    if not statuses.may_say_something(value, term):
+        return None
+    status = statuses.of_remark(value, term)
+    if status is Status.KEEP and not is_untranslated:
+        return None  # it is about a part, as the name in "AquaJet pump"
+    if reading and status not in (None, Status.ADMITTED):
+        reading.note(f"The comment is taken as the status {status}", value)
+    elif reading and status is None and statuses.warns(value):
+        reading.note("The comment forbids nothing, as it may be about another word", value)
     return status
 
 
@@ -125,6 +131,8 @@ def make_term(
     fields: Iterable[tuple[Meaning, str]],
     reading: Reading | None,
     status: Status | None = None,
+    *,
+    is_untranslated: bool = False,
 ) -> Term:
     """`fields` run from the term's own to its entry's. The strictest status among them holds."""
     found = [status]
@@ -139,6 +147,8 @@ def make_term(
             definition = definition or value
         elif meaning.role is Role.SCORE:
             score = value
+        elif meaning.role is Role.COMMENT:
+            found.append(_remarked(value, text, reading, is_untranslated))
         else:
             found.append(_status_of(meaning, value, text, reading))
     status = statuses.strictest(found) or Status.ADMITTED

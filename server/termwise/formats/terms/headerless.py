@@ -60,7 +60,9 @@ def _names_columns(rows: Sequence[Row], pair: Pair) -> bool:
     if all(one.kinds == {"column"} and one.text[-1].isdigit() for one in labels):
         return True
     numbers = sample(rows[1:], 0)
-    is_counted = len(labels) > 2 and bool(numbers) and all(map(ID.fullmatch, numbers))
+    is_counted = (
+        len(labels) > 2 and bool(numbers) and all(cell.rstrip(".").isdigit() for cell in numbers)
+    )
     return is_counted and not ID.fullmatch(labels[0].text) and bool(labels[0].text)
 
 

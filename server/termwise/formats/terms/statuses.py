@@ -6,7 +6,8 @@ from itertools import takewhile
 
 import regex
 
-from termwise.formats.terms.vocabulary import Word, lexicon, listed, tokens
+from termwise.formats.terms.cells import is_placeholder
+from termwise.formats.terms.vocabulary import Word, lexicon, tokens
 from termwise.text.concept import Status
 
 # For each kind of word its meaning, and that of its negation. The first kind in a phrase decides.
@@ -75,7 +76,7 @@ def answer(text: str) -> bool | None:
 
 @lru_cache(maxsize=4096)
 def is_blank(text: str) -> bool:
-    return not tokens(text) or text.casefold() in listed("cell", "missing")
+    return not tokens(text) or is_placeholder(text)
 
 
 def _clauses(text: str) -> list[str]:

@@ -136,17 +136,26 @@ class _Table:
         if column.language != self._first.language and not column.is_extra:
             # A term that is not to be translated needs no translation.
             if text:
-                is_kept = statuses.says_keep(text) and not statuses.plain(
-                    row.cell(self._first.index)
+                is_kept = (
+                    statuses.says_keep(text)
+                    and statuses.plain(row.cell(self._first.index)) is not Status.KEEP
                 )
             else:
-                is_kept = make_term("", language, fields, None).status is Status.KEEP
+                is_kept = (
+                    make_term("", language, fields, None, is_untranslated=True).status
+                    is Status.KEEP
+                )
             if is_kept:
                 return self._kept(row, column, language)
         if not text:
             return ()
         if self._layout.is_mined or not _may_be_marked(text, row.raw(column.index), language):
-            return (make_term(text, language, fields, self._reading, column.status),)
+            is_alone = bool(fields) and self._beside(row, column).text in ("", text)
+            return (
+                make_term(
+                    text, language, fields, self._reading, column.status, is_untranslated=is_alone
+                ),
+            )
         return self._marked(row, column, language, fields)
 
     def _beside(self, row: Row, column: TermColumn) -> marks.Beside:

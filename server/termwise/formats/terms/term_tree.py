@@ -30,6 +30,7 @@ def read_concept(
                 yield from fields(child)
 
     terms: list[Term] = []
+    is_untranslated = len({text_of(term) for term in entry.iter("{*}term")} - {""}) == 1
     entry_fields = list(fields(entry))
     for section in entry:
         if local_name(section) not in language_levels or not (language := language_of(section)):
@@ -38,5 +39,13 @@ def read_concept(
         for group in section:
             if local_name(group) in term_levels and (term := group.find(".//{*}term")) is not None:
                 own = named([*fields(group), *inherited])
-                terms.append(make_term(clean(text_of(term)), language, own, reading))
+                terms.append(
+                    make_term(
+                        clean(text_of(term)),
+                        language,
+                        own,
+                        reading,
+                        is_untranslated=is_untranslated,
+                    )
+                )
     return Concept(tuple(term for term in terms if term.text))
