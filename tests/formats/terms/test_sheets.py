@@ -167,6 +167,7 @@ BOTH = "shaft>Welle + shaft>Achse:forbidden"
         ("Lfd,Foo,Bar\n1,shaft,Welle", WELLE),
         ("en,de,Note\nAJ pump,AJ-Pumpe,do not translate\nAJ,AJ,do not translate",
          "AJ pump>AJ-Pumpe + AJ>AJ:keep"),
+        ("de,DNT,en\n,x,AJ\nnicht übersetzen,,BK\n,x,", "AJ>AJ:keep + BK>BK:keep"),
         ("en,de,Definition\ndated,alt,obsolete", "dated>alt"),
         ("en,de,Note\nAquaJet,,Brand name. Do not translate.", "AquaJet>AquaJet:keep"),
         ("AquaJet\t\tdo not translate\nshaft\tWelle", f"AquaJet>AquaJet:keep + {WELLE}"),

@@ -47,6 +47,10 @@ class _Table:
         asked = {*languages.match_pair(reading.pair, (c.language for c in main))}
         others = [c for c in main if c.language != self._first.language]
         self._second = next((c for c in others if c.language in asked), next(iter(others), None))
+        self._origins = dict.fromkeys(others, self._first)
+        """The column that each column translates."""
+        if self._second and reading.is_target(self._first.language):
+            self._origins[self._first] = self._second
         # Where two columns are asked for, what happens in the others is of no interest.
         self._told = {
             column
@@ -119,7 +123,7 @@ class _Table:
         if column in self._told:
             self._reading.note(cause, example)
 
-    def _terms(self, row: Row, column: TermColumn) -> Iterable[Term]:
+    def _terms(self, row: Row, column: TermColumn, may_keep: bool = True) -> Iterable[Term]:
         language = column.language
         if column.language_index is not None and (name := row.cell(column.language_index)):
             language = languages.standardize(name) or languages.from_name(name) or ""
@@ -133,12 +137,12 @@ class _Table:
                 self._is_explained |= column in self._told
             self._reading.languages.add(language)
             text = ""
-        if column.language != self._first.language and not column.is_extra:
+        if may_keep and (origin := self._origins.get(column)):
             # A term that is not to be translated needs no translation.
             if text:
                 is_kept = (
                     statuses.says_keep(text)
-                    and statuses.plain(row.cell(self._first.index)) is not Status.KEEP
+                    and statuses.plain(row.cell(origin.index)) is not Status.KEEP
                 )
             else:
                 is_kept = (
@@ -146,7 +150,7 @@ class _Table:
                     is Status.KEEP
                 )
             if is_kept:
-                return self._kept(row, column, language)
+                return self._kept(row, origin, column, language)
         if not text:
             return ()
         if self._layout.is_mined or not _may_be_marked(text, row.raw(column.index), language):
@@ -175,8 +179,10 @@ class _Table:
             )
         return "the cell only stands in for a missing term" if is_missing else ""
 
-    def _kept(self, row: Row, column: TermColumn, language: str) -> Iterator[Term]:
-        for term in self._terms(row, self._first):
+    def _kept(
+        self, row: Row, origin: TermColumn, column: TermColumn, language: str
+    ) -> Iterator[Term]:
+        for term in self._terms(row, origin, may_keep=False):
             self._note(column, "Kept untranslated", term.text)
             yield replace(term, language=language, status=Status.KEEP)
 
