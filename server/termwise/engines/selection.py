@@ -2,15 +2,13 @@
 
 import asyncio
 import json
-import logging
 import os
-import platform
 import shutil
 import subprocess
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
-from importlib import metadata, util
+from importlib import util
 from pathlib import Path
 
 from termwise.base.errors import EngineError, InputError
@@ -50,6 +48,8 @@ def _fetch(model: Model, engine: str) -> Path:
     is_gguf = bool(model.file) or (model.local_path is not None and model.local_path.is_file())
     if engine == "vllm" or (_uses_vllm(engine) and not is_gguf):
         return library.safetensors_folder(model)
+    if engine == "openvino" or (engine == "auto" and util.find_spec("openvino_genai")):
+        return library.openvino_folder(model)
     return library.gguf_file(model)
 
 
@@ -78,7 +78,9 @@ async def select(model_name: str | None, engine: str | None) -> Selection:
     if engine == "vllm" and not util.find_spec("vllm"):
         raise EngineError('vLLM is not installed: install Termwise with the extra "vllm"')
     model, path, notice = await asyncio.to_thread(_fetch_named_or_default, model_name, engine)
-    start = _start_vllm if path.is_dir() else _CPU_STARTERS[engine]
+    start = _start_vllm if path.is_dir() else _start_llamacpp
+    if path == library.folder(model) / "openvino":
+        start = _start_openvino
     return Selection(model, lambda: start(model, path), library.fingerprint(model), notice)
 
 
@@ -134,24 +136,7 @@ async def _start_llamacpp(_: Model, file: Path) -> Engine:
     return await LlamaCppEngine.start(file)
 
 
-async def _start_openvino(model: Model, file: Path) -> Engine:
+async def _start_openvino(_: Model, folder: Path) -> Engine:
     from termwise.engines.openvino.engine import OpenVinoEngine  # noqa: PLC0415
 
-    if not util.find_spec("openvino_genai"):
-        raise EngineError("OpenVINO is not available on this machine; use --engine llamacpp")
-    folder = library.folder(model) / f"openvino-{metadata.version('openvino-genai')}"
-    if not folder.exists():
-        logging.getLogger("termwise").info("preparing the model for OpenVINO, this once")
-    return await OpenVinoEngine.start(file, folder)
-
-
-async def _start_fastest(model: Model, file: Path) -> Engine:
-    if platform.machine().lower() in ("x86_64", "amd64"):
-        try:
-            return await _start_openvino(model, file)
-        except EngineError:
-            pass  # llama.cpp reads more models, and names the cause if the file is at fault
-    return await _start_llamacpp(model, file)
-
-
-_CPU_STARTERS = {"auto": _start_fastest, "openvino": _start_openvino, "llamacpp": _start_llamacpp}
+    return await OpenVinoEngine.start(folder)

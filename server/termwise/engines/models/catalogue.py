@@ -39,7 +39,7 @@ def _entries() -> dict[str, Any]:
 
 
 def _stand_ins_thresholds() -> Thresholds:
-    entry = next(entry for entry in _entries()["models"] if entry["role"] == "stand-in")
+    entry = next(entry for entry in _entries()["models"] if entry.get("role") == "stand-in")
     return Thresholds(**entry["thresholds"])
 
 

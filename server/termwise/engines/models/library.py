@@ -43,9 +43,15 @@ def folder(model: Model) -> Path:
 
 
 def path_on_disk(model: Model) -> Path | None:
-    gguf = next(folder(model).glob("gguf/*.gguf"), None)
+    exported = folder(model) / "openvino"
+    return model.local_path or (exported if exported.exists() else _source_on_disk(model))
+
+
+def _source_on_disk(model: Model) -> Path | None:
+    """What the model can be converted from, the least rounded first."""
     weights = folder(model) / "weights"
-    return model.local_path or gguf or (weights if weights.exists() else None)
+    gguf = next(folder(model).glob("gguf/*.gguf"), None)
+    return model.local_path or (weights if weights.exists() else gguf)
 
 
 def listed() -> list[Model]:
@@ -78,7 +84,7 @@ def gguf_file(model: Model) -> Path:
         return own
 
     def build(to: Path) -> None:
-        source = path_on_disk(model) or _download(model)
+        source = _source_on_disk(model) or _download(model)
         if downloaded := _gguf_in(source):
             downloaded.rename(to / downloaded.name)
             return
@@ -93,6 +99,20 @@ def gguf_file(model: Model) -> Path:
     made = built(folder(model) / "gguf", build)
     shutil.rmtree(folder(model) / "download", ignore_errors=True)
     return next(made.glob("*.gguf"))
+
+
+def openvino_folder(model: Model) -> Path:
+    """Download and convert as needed. Only the converted model is kept."""
+
+    def build(to: Path) -> None:
+        from termwise.engines.openvino.export import export  # noqa: PLC0415  (slow to import)
+
+        source = _source_on_disk(model) or _download(model)
+        export(_gguf_in(source) or source, to, _with_progress_bar)
+
+    made = built(folder(model) / "openvino", build)
+    shutil.rmtree(folder(model) / "download", ignore_errors=True)
+    return made
 
 
 def _gguf_in(path: Path) -> Path | None:

@@ -25,13 +25,10 @@ class OpenVinoEngine(Engine):
         self._reader = asyncio.create_task(self._deliver())
 
     @classmethod
-    async def start(cls, model_file: Path, folder: Path) -> Self:
-        """`folder` keeps the model in OpenVINO's own form between runs."""
-        setup = {"model": str(model_file), "folder": str(folder)}
-        worker, hello = await Worker.start(cls.name, "termwise.engines.openvino.process", setup)
-        if not hello["supported"]:
-            await worker.close()
-            raise EngineError(f"OpenVINO cannot read {model_file}; use --engine llamacpp")
+    async def start(cls, folder: Path) -> Self:
+        """`folder` is what `export` filled."""
+        setup = {"folder": str(folder)}
+        worker, _ = await Worker.start(cls.name, "termwise.engines.openvino.process", setup)
         return cls(worker)
 
     @property

@@ -7,8 +7,6 @@ from pathlib import Path
 
 import openvino as ov
 
-from termwise.base.disk import built
-from termwise.engines.openvino import graph
 from termwise.engines.openvino.stepper import Stepper
 from termwise.engines.worker import Message, inbox, run_child
 
@@ -24,12 +22,8 @@ def _device() -> str:
 
 
 def _serve(setup: Message, reply: Callable[[Message], None]) -> None:
-    folder = built(Path(setup["folder"]), lambda to: graph.export(Path(setup["model"]), to))
-    if not (folder / graph.MODEL_FILE).exists():
-        reply({"supported": False})
-        return
-    stepper = Stepper(folder, _device(), reply)
-    reply({"supported": True})
+    stepper = Stepper(Path(setup["folder"]), _device(), reply)
+    reply({})
     while True:
         try:
             while True:

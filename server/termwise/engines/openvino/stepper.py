@@ -11,13 +11,14 @@ import openvino_genai as genai
 from openvino_genai.py_openvino_genai import GenerationHandle, GenerationOutput
 
 from termwise.engines.base import Priority, common_length
-from termwise.engines.openvino import gguf_tokenizer, graph
+from termwise.engines.openvino import graph
 from termwise.engines.openvino.generation import Generation, last_scores
 from termwise.engines.openvino.speculation import Speculation
-from termwise.engines.openvino.tokenizer import OpenVinoTokenizer
+from termwise.engines.openvino.tokenizer import Tokenizer
 from termwise.engines.worker import Message
 
-_CACHE_GIGABYTES = 2
+# Room for the shared examples and for a segment in every slot: 1 GB for Granite, 2 GB at most.
+_CACHED_TOKENS = 20_480
 _TOKENS_A_STEP = 256
 # Steps that scoring requests wait in sum, so that several share a step.
 _SCORING_PATIENCE = 12
@@ -29,17 +30,13 @@ class Stepper:
     def __init__(self, folder: Path, device: str, reply: Callable[[Message], None]) -> None:
         scheduler = genai.SchedulerConfig()
         scheduler.enable_prefix_caching = True
-        scheduler.cache_size = _CACHE_GIGABYTES
+        scheduler.num_kv_blocks = _CACHED_TOKENS // (32 if device == "CPU" else 16)
         scheduler.max_num_batched_tokens = _TOKENS_A_STEP
         properties: dict[str, object] = {"DYNAMIC_QUANTIZATION_GROUP_SIZE": graph.GROUP_SIZE}
         if device != "CPU":  # compiling for a GPU takes minutes
             properties["CACHE_DIR"] = str(folder / "compiled")
         self._pipeline = genai.ContinuousBatchingPipeline(folder, scheduler, device, properties)
-        self._tokenizer = (
-            gguf_tokenizer.GgufTokenizer(folder)
-            if gguf_tokenizer.is_in(folder)
-            else OpenVinoTokenizer(self._pipeline.get_tokenizer())
-        )
+        self._tokenizer = Tokenizer(folder)
         self._reply = reply
         self._handle_ids = itertools.count()
         self._warm_prefixes: deque[int] = deque(maxlen=8)
@@ -119,6 +116,7 @@ class Stepper:
             config = genai.GenerationConfig(
                 max_new_tokens=1, echo=True, logprobs=1, ignore_eos=True
             )
+        config.set_eos_token_id(min(self._tokenizer.stops))
         tokens = ov.Tensor(np.array([one.prompt + one.answer + one.guess], dtype=np.int64))
         return self._pipeline.add_request(next(self._handle_ids), tokens, config)
 

@@ -1,19 +1,24 @@
-"""OpenVINO's own tokenizer, with the methods of `GgufTokenizer`."""
+"""The tokenizer and the chat template of an exported model."""
 
-import openvino_genai as genai
+import json
+from pathlib import Path
+
+import tokenizers
+
+from termwise.engines import chat
+
+TOKENIZER_FILE, SETTINGS_FILE = "tokenizer.json", "chat.json"
 
 
-class OpenVinoTokenizer:
-    def __init__(self, tokenizer: genai.Tokenizer) -> None:
-        self.stops = {tokenizer.get_eos_token_id()}
-        self._tokenizer = tokenizer
-
-    def chat(self, messages: list[dict[str, str]]) -> str:
-        return str(self._tokenizer.apply_chat_template(messages, True))
+class Tokenizer:
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        settings = json.loads((folder / SETTINGS_FILE).read_bytes())
+        self.chat = chat.renderer(settings["template"], settings["names"])
+        self.stops: set[int] = set(settings["stops"])
 
     def encode(self, text: str, with_start: bool) -> list[int]:
-        encoded = self._tokenizer.encode(text, add_special_tokens=with_start)
-        return list(encoded.input_ids.data[0].tolist())
+        return list(self._tokenizer.encode(text, add_special_tokens=with_start).ids)
 
     def decode(self, each: list[list[int]]) -> list[str]:
-        return list(self._tokenizer.decode(each))
+        return list(map(self._tokenizer.decode, each))
