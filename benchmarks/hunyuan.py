@@ -11,60 +11,37 @@ import sys
 import time
 from pathlib import Path
 
-import numpy as np
 from llama_cpp import Llama
 
-import hunyuan_model
+from termwise.engines import selection
 from termwise.engines.base import Prompt, Request
-from termwise.engines.openvino.engine import OpenVinoEngine
+from termwise.engines.models import catalogue, library
+from tiny_models import write_model
 
-WIDTH, INNER, HEAD = 2048, 6144, 128
 SIZES = {
+    "model_type": "hunyuan_v1_dense",
     "vocab_size": 120_818,
-    "hidden_size": WIDTH,
-    "intermediate_size": INNER,
+    "hidden_size": 2048,
+    "intermediate_size": 6144,
     "num_hidden_layers": 32,
     "num_attention_heads": 16,
     "num_key_value_heads": 4,
-    "head_dim": HEAD,
-}
-LAYER = {
-    "self_attn.q_proj": (WIDTH, WIDTH),
-    "self_attn.k_proj": (4 * HEAD, WIDTH),
-    "self_attn.v_proj": (4 * HEAD, WIDTH),
-    "self_attn.o_proj": (WIDTH, WIDTH),
-    "self_attn.query_layernorm": (HEAD,),
-    "self_attn.key_layernorm": (HEAD,),
-    "mlp.gate_proj": (INNER, WIDTH),
-    "mlp.up_proj": (INNER, WIDTH),
-    "mlp.down_proj": (WIDTH, INNER),
-    "input_layernorm": (WIDTH,),
-    "post_attention_layernorm": (WIDTH,),
+    "head_dim": 128,
 }
 # Random weights never end an answer, so each request is a segment's worth of tokens.
 PROMPT_WORDS, ANSWER_TOKENS = 64, 24
 
 
-def tensors():
-    chance = np.random.default_rng(0)
-    shapes = {"embed_tokens": (SIZES["vocab_size"], WIDTH), "norm": (WIDTH,)}
-    shapes |= {f"layers.{n}.{name}": own for n in range(32) for name, own in LAYER.items()}
-    for name, shape in shapes.items():
-        values = chance.random(shape, np.float32) - 0.5
-        yield f"model.{name}.weight", values + 1 if len(shape) == 1 else values / 16
-
-
 def text() -> str:
-    return " ".join(
-        random.choices(["the", "pump", "valve", "open", "water", "and"], k=PROMPT_WORDS)
-    )
+    """Each word is a token."""
+    return " ".join(random.choices(["the", "pump", "valve", "open", "and"], k=PROMPT_WORDS))
 
 
-async def on_openvino(file: Path, count: int) -> tuple[float, float]:
+async def on_openvino(folder: Path, count: int) -> tuple[float, float]:
     def request() -> Request:
         return Request(Prompt(text(), is_chat=True), ANSWER_TOKENS)
 
-    engine = await OpenVinoEngine.start(file, file.with_name("openvino"))
+    engine = await (await selection.select(str(folder), "openvino")).start()
     answered = []
     await engine.complete(request())
     engine.on_tokens = lambda _, answer: answered.append(answer)
@@ -91,8 +68,10 @@ def on_llama_cpp(file: Path, count: int) -> float:
 
 
 if __name__ == "__main__":
-    if not (path := Path(sys.argv[1], "model.gguf")).exists():
-        hunyuan_model.write(path, SIZES, tensors())
-    alone, batched = asyncio.run(on_openvino(path, 48))
-    peer = on_llama_cpp(path, 5)
+    model = str(write_model(Path(sys.argv[1]), "{{ messages[0].content }}", **SIZES))
+    try:
+        alone, batched = asyncio.run(on_openvino(Path(model), 48))
+        peer = on_llama_cpp(selection.pull(model, "llamacpp")[1], 5)
+    finally:
+        library.remove(catalogue.find(model))
     print(f"s a request: llama.cpp {peer:.2f}; OpenVINO {alone:.2f} alone, {batched:.2f} batched")

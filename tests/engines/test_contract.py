@@ -21,6 +21,8 @@ from termwise.translation import pipeline
 from termwise.translation.setup import Setup
 from vllm_support import connected, vllm_server
 
+pytestmark = pytest.mark.model
+
 CAPITALS = {"France": "Paris", "Italy": "Rome", "Japan": "Tokyo", "England": "London"}
 EXAMPLES = tuple(
     (f"What is the capital of {country}?", f"The capital of {country} is {city}.")
@@ -150,6 +152,26 @@ async def test_scores_are_right_while_other_requests_generate(engine):
     else:
         assert sum(likely) > -1 > -8 > sum(unlikely)
         assert len(unlikely) == 2
+
+
+@pytest.mark.parametrize(
+    ("start", "continuation", "expected"),  # by transformers, in 32 bits
+    [
+        ("", "The capital of Japan is Tokyo.", [-0.21, 0.0, -0.03, 0.0, -0.05, -0.22, -0.17]),
+        ("", "A green cheese", [-6.9, -11.18, -5.77]),
+        ("The capital of Japan is", " Kyoto.", [-2.61, -0.18]),
+    ],
+)
+async def test_a_chat_answer_is_scored_whatever_is_cached(engine, start, continuation, expected):
+    if type(engine) in (remote.ChatServer, remote.VllmServer):
+        pytest.skip("the engine cannot score")
+    prompt = Prompt("What is the capital of Japan?", is_chat=True, answer_start=start)
+    request = Request(prompt, 12)
+    await engine.complete(replace(request, max_tokens=1))
+    rounds = [await engine.score(request, continuation)]
+    await engine.complete(request)
+    rounds += await asyncio.gather(*(engine.score(request, continuation) for _ in range(3)))
+    assert rounds == [pytest.approx(expected, abs=0.25, rel=0.1)] * 4
 
 
 @pytest.mark.parametrize("style", ["dipmt", "hy-mt"])

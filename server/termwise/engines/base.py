@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple, Protocol
+
+from termwise.engines import thinking
 
 
 class Priority(IntEnum):
@@ -79,6 +81,8 @@ class Engine(ABC):
     """It honours `Prompt.answer_start`."""
     on_tokens: Callable[[int, int], None] | None = None
     """Told each request's prompt and answer tokens."""
+    _thinks = False
+    """The model was seen to spend its tokens on thinking."""
 
     @property
     def is_alive(self) -> bool:
@@ -86,7 +90,7 @@ class Engine(ABC):
 
     @abstractmethod
     def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
-        """The answer, without its given start. Closing the stream stops the work."""
+        """What the model writes after the given start. Closing the stream stops the work."""
 
     def reprioritise(self, request: Request, priority: Priority) -> None:  # noqa: B027
         """Change the priority of a running request, where the engine can."""
@@ -98,16 +102,23 @@ class Engine(ABC):
     async def complete(
         self, request: Request, on_text: Callable[[str], None] | None = None
     ) -> Chunk:
-        """The whole answer as one chunk. `on_text` gets it as it grows."""
+        """The whole answer as one chunk, without any thoughts. `on_text` gets it as it grows."""
+        if has_allowance := self._thinks:
+            request = replace(request, max_tokens=request.max_tokens + thinking.ALLOWANCE)
         text, is_complete = "", False
         async with aclosing(self.stream(request)) as chunks:
             async for chunk in chunks:
                 text, is_complete = text + chunk.text, chunk.is_complete
+                so_far = thinking.preview(text)
                 if on_text:
-                    on_text(text)
-                if request.runs_away and request.runs_away(text):
-                    break
-        return Chunk(text, is_complete)
+                    on_text(so_far)
+                if request.runs_away and request.runs_away(so_far):
+                    return Chunk(thinking.removed(text), is_complete)
+        answer = thinking.removed(text)
+        if answer != text and not is_complete and not has_allowance:
+            self._thinks = True
+            return await self.complete(request, on_text)
+        return Chunk(answer, is_complete and not thinking.is_unfinished(text))
 
     async def score(self, request: Request, continuation: str) -> list[float] | None:  # noqa: ARG002
         """The log-probability of each token of `continuation`, where the engine can tell."""

@@ -8,9 +8,10 @@ import regex
 from jinja2 import TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-# Each family's switch. A template ignores those of the others.
-NO_THINKING = {"enable_thinking": False, "thinking": False}
-TEMPLATE_VALUES: dict[str, Any] = {**NO_THINKING, "strftime_now": date(2025, 7, 1).strftime}
+from termwise.engines import thinking
+
+TEMPLATE_VALUES: dict[str, Any] = {**thinking.SWITCHES, "strftime_now": date(2025, 7, 1).strftime}
+_WITHOUT_TEMPLATE = "{% for message in messages %}{{ message.content }}\n\n{% endfor %}"
 # These only mark the answers for training.
 _GENERATION_TAG = regex.compile(r"(?<=\{%-?\s*)(end)?generation(?=\s*-?%\})")
 
@@ -25,7 +26,9 @@ def renderer(template: str, names: dict[str, str]) -> Callable[[list[dict[str, s
         trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
     )
     compiled = templates.from_string(
-        _GENERATION_TAG.sub(lambda tag: "endif" if tag[1] else "if true", template),
+        _GENERATION_TAG.sub(
+            lambda tag: "endif" if tag[1] else "if true", template or _WITHOUT_TEMPLATE
+        ),
         {**names, **TEMPLATE_VALUES, "add_generation_prompt": True, "raise_exception": _refuse},
     )
-    return lambda messages: compiled.render(messages=messages)
+    return lambda messages: thinking.closed(compiled.render(messages=messages))

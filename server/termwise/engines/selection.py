@@ -1,10 +1,8 @@
-"""Which model and which engine to use, and starting them."""
+"""Which model to use: the one that the user names, else the best at hand."""
 
 import asyncio
-import json
+import logging
 import os
-import shutil
-import subprocess
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,8 +11,10 @@ from pathlib import Path
 
 from termwise.base.errors import EngineError, InputError
 from termwise.engines.base import Engine
+from termwise.engines.loading import prepare, uses_vllm
 from termwise.engines.models import catalogue, library
 from termwise.engines.models.catalogue import Model
+from termwise.text.languages import Pair, english_name
 
 ENGINES = ("auto", "openvino", "llamacpp", "vllm", "remote")
 
@@ -29,28 +29,14 @@ class Selection:
     """Differs whenever the weights do."""
     notice: str = ""
     can_continue: bool = True
-
-
-def _uses_vllm(engine: str) -> bool:
-    if engine != "auto":
-        return engine == "vllm"
-    if not util.find_spec("vllm") or not (lister := shutil.which("nvidia-smi")):
-        return False
-    return b"GPU" in subprocess.run([lister, "-L"], capture_output=True, check=False).stdout
+    is_named: bool = True
+    """The user chose the model, or the server that has it."""
+    folder: Path | None = None
+    """For notes on these very weights. New weights get a new folder, and remote ones have none."""
 
 
 def _default_model(engine: str) -> Model:
-    return catalogue.with_role("gpu" if _uses_vllm(engine) else "cpu")
-
-
-def _fetch(model: Model, engine: str) -> Path:
-    """The model's files in the form that the engine reads."""
-    is_gguf = bool(model.file) or (model.local_path is not None and model.local_path.is_file())
-    if engine == "vllm" or (_uses_vllm(engine) and not is_gguf):
-        return library.safetensors_folder(model)
-    if engine == "openvino" or (engine == "auto" and util.find_spec("openvino_genai")):
-        return library.openvino_folder(model)
-    return library.gguf_file(model)
+    return catalogue.with_role("gpu" if uses_vllm(engine) else "cpu")
 
 
 def _or_environment(model_name: str | None, engine: str | None) -> tuple[str | None, str]:
@@ -66,10 +52,14 @@ def pull(model_name: str | None, engine: str | None) -> tuple[Model, Path]:
     model = catalogue.find(model_name) if model_name else _default_model(engine)
     if not model_name:
         library.forget_stand_in()
-    return model, _fetch(model, engine)
+    prepared = prepare(model, engine)
+    if prepared.notice:
+        logging.getLogger("termwise").warning("%s", prepared.notice)
+    return model, prepared.path
 
 
-async def select(model_name: str | None, engine: str | None) -> Selection:
+async def select(model_name: str | None, engine: str | None, pair: Pair | None = None) -> Selection:
+    """With a `pair`, a model that the user did not name is one that knows it."""
     model_name, engine = _or_environment(model_name, engine)
     if engine == "remote" or engine.startswith(("http://", "https://")):
         return await _select_remote(model_name, engine)
@@ -77,29 +67,63 @@ async def select(model_name: str | None, engine: str | None) -> Selection:
         raise InputError(f"unknown engine {engine}: use {', '.join(ENGINES)} or a URL")
     if engine == "vllm" and not util.find_spec("vllm"):
         raise EngineError('vLLM is not installed: install Termwise with the extra "vllm"')
-    model, path, notice = await asyncio.to_thread(_fetch_named_or_default, model_name, engine)
-    start = _start_vllm if path.is_dir() else _start_llamacpp
-    if path == library.folder(model) / "openvino":
-        start = _start_openvino
-    return Selection(model, lambda: start(model, path), library.fingerprint(model), notice)
+    if model_name:
+        return await asyncio.to_thread(_selected, catalogue.find(model_name), engine, is_named=True)
+    return await asyncio.to_thread(_default_or_stand_in, engine, pair)
 
 
-def _fetch_named_or_default(name: str | None, engine: str) -> tuple[Model, Path, str]:
-    model = catalogue.find(name) if name else _default_model(engine)
-    if name or library.path_on_disk(model) or not library.stand_in_is_remembered():
-        try:
-            return model, _fetch(model, engine), ""
-        except library.DownloadError:
-            if name:
-                raise
-    stand_in = catalogue.with_role("stand-in")
-    path = _fetch(stand_in, engine)
-    library.remember_stand_in()
-    notice = (
-        f"{model.name} could not be downloaded, so the weaker {stand_in.name} stands in; "
-        "`termwise models pull` tries again"
+def check_languages(selection: Selection, pair: Pair) -> None:
+    """Only a model that the user named may try a language that it does not know."""
+    if not selection.is_named:
+        _require_languages(selection.model, pair)
+
+
+def _require_languages(model: Model, pair: Pair | None) -> None:
+    if not pair or not (unknown := model.unknown_languages(pair)):
+        return
+    able = [
+        other.name
+        for other in catalogue.catalogue()
+        if other.role not in ("gpu", "test") and not other.unknown_languages(pair)
+    ]
+    advice = "no model of the catalogue knows this pair"
+    if able:
+        advice = f"use {' or '.join(able)}, with `termwise models pull MODEL` or --model MODEL"
+    raise InputError(
+        f"{model.name} does not know {' and '.join(map(english_name, unknown))}: {advice}; "
+        f"--model {model.name} uses it anyway"
     )
-    return stand_in, path, notice
+
+
+def _selected(model: Model, engine: str, *notices: str, is_named: bool = False) -> Selection:
+    path, start, about_engine = prepare(model, engine)
+    fingerprint, folder = library.identify(model, path)
+    notice = "; ".join(filter(None, (*notices, about_engine)))
+    return Selection(model, start, fingerprint, notice, is_named=is_named, folder=folder)
+
+
+def _default_or_stand_in(engine: str, pair: Pair | None) -> Selection:
+    default, best = _default_model(engine), catalogue.with_role("stand-in")
+    _require_languages(default, pair)
+    if library.path_on_disk(default) or not library.stand_in_is_remembered():
+        try:
+            return _selected(default, engine)
+        except library.DownloadError:
+            pass
+    # Whoever has a model that can stand in is not surprised with the download of another.
+    spares = (best, *(model for model in catalogue.catalogue() if not model.role))
+    at_hand = list(filter(library.path_on_disk, spares)) or [best]
+    model = min(at_hand, key=lambda one: bool(pair and one.unknown_languages(pair)))
+    _require_languages(model, pair)
+    notices = [
+        f"{default.name} could not be downloaded, so the weaker {model.name} stands in",
+        "`termwise models pull` tries again",
+    ]
+    if best not in at_hand:
+        notices.append(f"`termwise models pull {best.name}` gets a better stand-in")
+    selection = _selected(model, engine, *notices)
+    library.remember_stand_in()
+    return selection
 
 
 async def _select_remote(name: str | None, engine: str) -> Selection:
@@ -113,30 +137,5 @@ async def _select_remote(name: str | None, engine: str) -> Selection:
     await probe.close()
     model = catalogue.described(probe.model)
     start = partial(connect, url, model.name, key)
-    return Selection(model, start, f"{url} {model.name}", can_continue=probe.can_continue)
-
-
-async def _start_vllm(_: Model, folder: Path) -> Engine:
-    os.environ.setdefault("VLLM_HOST_IP", "127.0.0.1")
-    os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")  # stdout is the translation's
-    # Of a failed step, vLLM would log the requests.
-    os.environ.setdefault("VLLM_LOGGING_LEVEL", "CRITICAL")
-    from termwise.engines.vllm import VllmEngine  # noqa: PLC0415
-
-    try:
-        settings = dict(json.loads(os.environ.get("TERMWISE_VLLM_ARGS", "{}")))
-    except (ValueError, TypeError):
-        raise InputError("TERMWISE_VLLM_ARGS is not a JSON object") from None
-    return await VllmEngine.start(folder, settings)
-
-
-async def _start_llamacpp(_: Model, file: Path) -> Engine:
-    from termwise.engines.llamacpp import LlamaCppEngine  # noqa: PLC0415
-
-    return await LlamaCppEngine.start(file)
-
-
-async def _start_openvino(_: Model, folder: Path) -> Engine:
-    from termwise.engines.openvino.engine import OpenVinoEngine  # noqa: PLC0415
-
-    return await OpenVinoEngine.start(folder)
+    fingerprint = f"{url} {model.name} {probe.version}".strip()
+    return Selection(model, start, fingerprint, can_continue=probe.can_continue)

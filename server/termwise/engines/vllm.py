@@ -13,7 +13,9 @@ from vllm.sampling_params import RequestOutputKind
 from vllm.v1.engine.async_llm import AsyncLLM
 
 from termwise.base.errors import EngineError, TransientError, first_line
+from termwise.engines import thinking
 from termwise.engines.base import Chunk, Engine, Prompt, Request, common_length
+from termwise.engines.chat import TEMPLATE_VALUES
 
 
 class VllmEngine(Engine):
@@ -48,9 +50,9 @@ class VllmEngine(Engine):
         text = prompt.plain_text()
         if prompt.is_chat:
             text = self._tokenizer.apply_chat_template(
-                prompt.messages(), add_generation_prompt=True, tokenize=False
+                prompt.messages(), add_generation_prompt=True, tokenize=False, **TEMPLATE_VALUES
             )
-            text += prompt.answer_start
+            text = thinking.closed(text) + prompt.answer_start
         return list(
             self._tokenizer.encode(text + continuation, add_special_tokens=not prompt.is_chat)
         )

@@ -1,54 +1,46 @@
-import asyncio
 import io
-import json
+import shutil
 
 import gguf
-import numpy as np
 import pytest
 import sentencepiece
-from safetensors.numpy import save_file
 
 from termwise.base.errors import EngineError, InputError, NotFoundError
 from termwise.engines import selection
 from termwise.engines.base import Prompt, Request
 from termwise.engines.models import catalogue, library
+from tiny_models import write_model, write_weights
 
-
-@pytest.fixture(autouse=True)
-def own_models(tmp_path, monkeypatch):
-    monkeypatch.setattr(library, "root", lambda: tmp_path / "models")
+pytestmark = pytest.mark.usefixtures("own_models")
 
 
 @pytest.fixture
 def tiny_model(tmp_path):
-    """A Llama with random weights and a SentencePiece tokenizer, like EuroLLM's."""
-    folder, width, tokenizer = tmp_path / "tiny", 128, io.BytesIO()
-    folder.mkdir()
+    """With a SentencePiece tokenizer, like EuroLLM's."""
+    folder = write_weights(tmp_path / "tiny", bos_token_id=1, eos_token_id=2)
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(["close the valve and open the pump"] * 9),
-        model_writer=tokenizer,
+        model_writer=(tokenizer := io.BytesIO()),
         model_type="bpe",
         vocab_size=290,
         byte_fallback=True,
         minloglevel=2,
     )
     (folder / "tokenizer.model").write_bytes(tokenizer.getvalue())
-    config = {"model_type": "llama", "hidden_size": width, "intermediate_size": width}
-    config |= {"num_attention_heads": 2, "num_hidden_layers": 1, "rms_norm_eps": 1e-5}
-    config |= {"vocab_size": 320, "max_position_embeddings": 8192}
-    (folder / "config.json").write_text(json.dumps(config | {"bos_token_id": 1, "eos_token_id": 2}))
-    shapes = {"model.embed_tokens": (320, width), "lm_head": (320, width), "model.norm": (width,)}
-    for name in ("input_layernorm", "post_attention_layernorm"):
-        shapes[f"model.layers.0.{name}"] = (width,)
-    for name in (*(f"self_attn.{x}" for x in "qkvo"), "mlp.up", "mlp.gate", "mlp.down"):
-        shapes[f"model.layers.0.{name}_proj"] = (width, width)
-    chance = np.random.default_rng(1)
-    weights = {
-        f"{name}.weight": np.float32(len(shape) == 1) + chance.normal(0, 0.1, shape).astype("f4")
-        for name, shape in shapes.items()
-    }
-    save_file(weights, folder / "model.safetensors")
     return folder
+
+
+async def scores(chosen):
+    engine = await chosen.start()
+    try:
+        return engine.name, await engine.score(Request(Prompt("close the valve"), 1), " and ö pen")
+    finally:
+        await engine.close()
+
+
+def kept(name):
+    folder = library.folder(catalogue.find(name))
+    return {path.name for path in folder.iterdir() if path.is_dir()} - {"notes"}
 
 
 def test_what_a_model_argument_names(tmp_path):
@@ -74,18 +66,84 @@ def test_an_interrupted_conversion_leaves_no_model_and_is_redone(tiny_model, mon
     leftover = library.folder(model) / "gguf.partial"  # as after kill -9
     leftover.mkdir()
     (leftover / "model-q8_0.gguf").write_bytes(b"GGUF, half")
-    assert len(gguf.GGUFReader(library.gguf_file(model)).tensors) == 12
+    assert len(gguf.GGUFReader(library.gguf_file(model)).tensors) == 11
     library.remove(model)
     assert (tiny_model / "model.safetensors").exists() and not library.folder(model).exists()
 
 
-async def test_a_converted_sentencepiece_model_scores_alike_on_both_engines(tiny_model):
-    scores = []
-    for name in ("auto", "llamacpp"):
-        engine = await (await selection.select(str(tiny_model), name)).start()
-        scores.append(await engine.score(Request(Prompt("close the valve"), 1), " and open"))
-        await engine.close()
-    assert scores[0] == pytest.approx(scores[1], abs=0.3)
+async def test_a_sentencepiece_model_scores_alike_in_each_form(tiny_model):
+    file = library.gguf_file(catalogue.find(str(tiny_model)))
+    ways = ((tiny_model, "openvino"), (file, "openvino"), (file, "llamacpp"))
+    direct, from_gguf, theirs = [
+        (await scores(await selection.select(str(path), engine)))[1] for path, engine in ways
+    ]
+    assert direct == pytest.approx(from_gguf, abs=0.1)
+    # llama.cpp leaves out the first byte of "ö"
+    assert direct[:2] + direct[-2:] == pytest.approx(theirs[:2] + theirs[-2:], abs=0.1)
+
+
+@pytest.mark.parametrize(("engine", "form"), [("auto", "openvino"), ("llamacpp", "gguf")])
+async def test_one_copy_is_kept_and_not_downloaded_again(hub, engine, form):
+    first, second = [await selection.select("owner/tiny", engine) for _ in range(2)]
+    assert kept("owner/tiny") == {form} and hub.downloads == ["owner/tiny"]
+    assert (first.fingerprint, first.folder) == (second.fingerprint, second.folder)
+    assert first.folder.is_dir()
+
+
+async def test_the_fingerprint_follows_the_weights_and_not_the_name(hub):
+    async def pulled_anew(seed):
+        hub.settings = {"seed": seed}
+        chosen = await selection.select("owner/tiny", None)
+        library.remove(chosen.model)
+        return chosen.fingerprint
+
+    assert await pulled_anew(1) == await pulled_anew(1) != await pulled_anew(2)
+
+
+async def test_the_first_releases_cache_works_without_a_download(hub, tiny_model):
+    folder = library.folder(catalogue.find("smollm2-1.7b"))
+    shutil.copytree(library.gguf_file(catalogue.find(str(tiny_model))).parent, folder / "gguf")
+    (folder / "openvino-2026.4.1.0").mkdir()  # as its failed export left it
+    for asked, expected in (("auto", "openvino"), ("llamacpp", "llamacpp")):
+        assert (await scores(await selection.select("smollm2-1.7b", asked)))[0] == expected
+    assert kept("smollm2-1.7b") == {"gguf", "openvino"} and not hub.downloads
+
+
+async def test_a_failed_export_is_explained_and_tried_again(tiny_model, monkeypatch):
+    def full(*_, **__):
+        raise OSError("No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("openvino.save_model", full)
+        with pytest.raises(InputError, match="for OpenVINO: No space left"):
+            await selection.select(str(tiny_model), "openvino")
+        slow = await selection.select(str(tiny_model), None)
+    assert "No space left on device; the slower engine" in slow.notice
+    assert (await scores(slow))[0] == "llamacpp"
+    fast = await selection.select(str(tiny_model), None)
+    assert (fast.notice, (await scores(fast))[0]) == ("", "openvino")
+
+
+async def test_an_engine_that_does_not_start_is_replaced_aloud(tiny_model, monkeypatch, caplog):
+    monkeypatch.setenv("TERMWISE_OPENVINO_DEVICE", "ABSENT")
+    with pytest.raises(EngineError, match="try --engine llamacpp"):
+        await (await selection.select(str(tiny_model), None)).start()
+    selection.pull(str(tiny_model), "llamacpp")
+    assert (await scores(await selection.select(str(tiny_model), None)))[0] == "llamacpp"
+    assert "the openvino engine failed" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"model_type": "gemma3"}, "its architecture, gemma3, is none of llama"),
+        ({"rope_scaling": {"rope_type": "yarn"}}, "its rotary scaling, yarn"),
+        ({"use_sliding_window": True}, "its setting use_sliding_window"),
+    ],
+)
+async def test_what_would_be_computed_wrongly_is_refused(tmp_path, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        await selection.select(str(write_model(tmp_path / "odd", **settings)), None)
 
 
 async def test_a_file_that_is_no_model_is_named(write):
@@ -94,26 +152,3 @@ async def test_a_file_that_is_no_model_is_named(write):
     chosen = await selection.select(str(write("m.gguf", b"GGUF" + bytes(40))), None)
     with pytest.raises(EngineError, match=r"m\.gguf is damaged"):
         await chosen.start()
-
-
-def test_the_stand_in_is_announced_and_remembered_until_a_pull(monkeypatch, tmp_path):
-    tried = []
-
-    def fetch(model):
-        tried.append(model.name)
-        library.root().mkdir(exist_ok=True)
-        if model.role == "cpu":
-            raise library.DownloadError("no network")
-        return tmp_path / "model.gguf"
-
-    def default():
-        return asyncio.run(selection.select(None, "llamacpp"))
-
-    monkeypatch.setattr(library, "gguf_file", fetch)
-    assert "smollm2-1.7b stands in" in default().notice
-    assert default().notice and tried.count("hy-mt3-1.8b") == 1
-    with pytest.raises(NotFoundError):
-        selection.pull(None, "llamacpp")
-    assert default().notice and tried.count("hy-mt3-1.8b") == 3
-    with pytest.raises(NotFoundError):
-        asyncio.run(selection.select("hy-mt3-1.8b", "llamacpp"))

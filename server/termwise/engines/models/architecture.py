@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from termwise.base.errors import InputError
 
-
-class UnsupportedError(InputError):
+class UnsupportedError(Exception):
     """The model's files are sound, but cannot be converted. The message says why."""
 
 
@@ -45,6 +43,7 @@ def architecture_named(name: str) -> Architecture:
 @dataclass(frozen=True)
 class Shape:
     architecture: Architecture
+    vocabulary_size: int
     layers: int
     width: int
     inner_width: int

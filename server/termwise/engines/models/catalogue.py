@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from termwise.base.errors import NotFoundError
+from termwise.text.languages import Pair, primary
 
 _SHARED = ("languages", "prompt_style", "thresholds")
 _HUB_ID = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?<!\.gguf)(?::(\w[\w./-]*\.gguf))?")
@@ -58,6 +59,10 @@ class Model:
     thresholds: Thresholds = field(default_factory=_stand_ins_thresholds)
     """The stand-in's, unless some were calibrated for it."""
     local_path: Path | None = None
+
+    def unknown_languages(self, pair: Pair) -> list[str]:
+        """Those of the pair that its makers leave out, if they claim any."""
+        return [tag for tag in pair if self.languages and primary(tag) not in self.languages]
 
 
 @cache

@@ -1,8 +1,9 @@
 """The models on this machine: getting, converting and removing them."""
 
 import hashlib
+import logging
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -10,7 +11,7 @@ from urllib.parse import quote, unquote
 import platformdirs
 
 from termwise.base.disk import built
-from termwise.base.errors import InputError, NotFoundError
+from termwise.base.errors import InputError, NotFoundError, first_line
 from termwise.engines.models import catalogue
 from termwise.engines.models.catalogue import Model
 
@@ -21,16 +22,20 @@ class DownloadError(NotFoundError):
     """The hub cannot be reached, or does not have the model."""
 
 
+class ConversionError(InputError):
+    """The model could not be brought into an engine's form."""
+
+
 def root() -> Path:
     return platformdirs.user_cache_path("termwise", appauthor=False) / "models"
 
 
-def fingerprint(model: Model) -> str:
-    """Changes when the weights do."""
-    if model.local_path is None:
-        return f"{model.hub_id}:{model.file}@{model.revision}"
-    path = model.local_path
-    files = sorted(path.iterdir()) if path.is_dir() else [path]
+def _files(path: Path) -> list[Path]:
+    return sorted(path.iterdir()) if path.is_dir() else [path]
+
+
+def _state(files: Iterable[Path]) -> str:
+    """Changes when a file is written."""
     states = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     return hashlib.sha256(repr(states).encode()).hexdigest()[:16]
 
@@ -38,8 +43,24 @@ def fingerprint(model: Model) -> str:
 def folder(model: Model) -> Path:
     """Holds all that was downloaded or made for a model."""
     if model.local_path:
-        return root() / "local" / fingerprint(model)
+        return root() / "local" / _state(_files(model.local_path))
     return root() / quote(model.name, safe="")
+
+
+def identify(model: Model, path: Path) -> tuple[str, Path]:
+    """A hash of the files at `path`, which are read only once, and a folder for notes on them."""
+    # The names in OpenVINO's graph differ from one export of the same model to the next.
+    files = [file for file in _files(path) if file.is_file() and file.suffix != ".xml"]
+
+    def note_hash(to: Path) -> None:
+        whole = hashlib.sha256()
+        for file in files:
+            with file.open("rb") as stream:
+                whole.update(hashlib.file_digest(stream, "sha256").digest())
+        (to / "sha256").write_text(whole.hexdigest())
+
+    notes = built(folder(model) / "notes" / _state(files), note_hash)
+    return (notes / "sha256").read_text()[:16], notes
 
 
 def path_on_disk(model: Model) -> Path | None:
@@ -47,11 +68,15 @@ def path_on_disk(model: Model) -> Path | None:
     return model.local_path or (exported if exported.exists() else _source_on_disk(model))
 
 
+def gguf_on_disk(model: Model) -> Path | None:
+    own = _gguf_in(model.local_path) if model.local_path else None
+    return own or next(folder(model).glob("gguf/*.gguf"), None)
+
+
 def _source_on_disk(model: Model) -> Path | None:
     """What the model can be converted from, the least rounded first."""
     weights = folder(model) / "weights"
-    gguf = next(folder(model).glob("gguf/*.gguf"), None)
-    return model.local_path or (weights if weights.exists() else gguf)
+    return model.local_path or (weights if weights.exists() else gguf_on_disk(model))
 
 
 def listed() -> list[Model]:
@@ -80,39 +105,52 @@ def safetensors_folder(model: Model) -> Path:
 
 def gguf_file(model: Model) -> Path:
     """Download and convert as needed. A download resumes; a conversion starts again."""
-    if model.local_path and (own := _gguf_in(model.local_path)):
-        return own
 
     def build(to: Path) -> None:
-        source = _source_on_disk(model) or _download(model)
-        if downloaded := _gguf_in(source):
-            downloaded.rename(to / downloaded.name)
-            return
-        if not (source / "config.json").exists() or not any(source.glob("*.safetensors")):
-            raise NotFoundError(
-                f"model {model.name} has no safetensors; name a file, as in OWNER/NAME:FILE.gguf"
-            )
         from termwise.engines.models.convert import convert  # noqa: PLC0415  (slow to import)
 
-        convert(source, to / "model-q8_0.gguf", _with_progress_bar)
+        if (source := _source(model)).is_file():
+            source.rename(to / source.name)
+        else:
+            _convert(model, "llama.cpp", convert, source, to / "model-q8_0.gguf")
+        shutil.rmtree(folder(model) / "download", ignore_errors=True)
 
-    made = built(folder(model) / "gguf", build)
-    shutil.rmtree(folder(model) / "download", ignore_errors=True)
-    return next(made.glob("*.gguf"))
+    return gguf_on_disk(model) or next(built(folder(model) / "gguf", build).glob("*.gguf"))
 
 
 def openvino_folder(model: Model) -> Path:
-    """Download and convert as needed. Only the converted model is kept."""
+    """As `gguf_file`. A GGUF file that llama.cpp may be using stays."""
 
     def build(to: Path) -> None:
         from termwise.engines.openvino.export import export  # noqa: PLC0415  (slow to import)
 
-        source = _source_on_disk(model) or _download(model)
-        export(_gguf_in(source) or source, to, _with_progress_bar)
+        _convert(model, "OpenVINO", export, _source(model), to)
+        # The first release named its exports after OpenVINO's version.
+        for spent in (folder(model) / "download", *folder(model).glob("openvino-*/")):
+            shutil.rmtree(spent, ignore_errors=True)
 
-    made = built(folder(model) / "openvino", build)
-    shutil.rmtree(folder(model) / "download", ignore_errors=True)
-    return made
+    return built(folder(model) / "openvino", build)
+
+
+def _source(model: Model) -> Path:
+    """A GGUF file, or a folder of safetensors."""
+    source = _source_on_disk(model) or _download(model)
+    if file := _gguf_in(source):
+        return file
+    if not (source / "config.json").exists() or not any(source.glob("*.safetensors")):
+        raise NotFoundError(
+            f"model {model.name} has no safetensors; name a file, as in OWNER/NAME:FILE.gguf"
+        )
+    return source
+
+
+def _convert(model: Model, engine: str, convert: Callable[..., None], *paths: Path) -> None:
+    logging.getLogger("termwise").info("converting %s for %s, this once", model.name, engine)
+    try:
+        convert(*paths, _with_progress_bar)
+    except Exception as error:  # each library has errors of its own for a damaged file
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
+        raise ConversionError(f"{model.name} cannot be converted for {engine}: {cause}") from None
 
 
 def _gguf_in(path: Path) -> Path | None:

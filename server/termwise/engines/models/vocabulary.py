@@ -31,17 +31,23 @@ _HUNYUAN = (
     r"| ?[\p{P}\p{S}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
 )
 # How text is cut before merging. A GGUF file only names its rules.
-SPLITS: dict[str, tuple[str, ...]] = {
+_SPLITS: dict[str, tuple[str, ...]] = {
     name: patterns
     for names, patterns in {
         "gpt-2 olmo": (_GPT_2,),
         "smollm refact starcoder": (r"\p{N}", _GPT_2),
         "qwen2 hunyuan deepseek-r1-qwen": (_QWEN,),
-        "llama-bpe smaug-bpe llama3 falcon3": (_QWEN.replace(r"|\p{N}|", r"|\p{N}{1,3}|"),),
+        "llama-bpe llama3 falcon3 smaug-bpe": (_QWEN.replace(r"|\p{N}|", r"|\p{N}{1,3}|"),),
         "hunyuan-dense": _HUNYUAN,
+        "default": (r"[\p{P}$+<=>^~|]+", _GPT_2, r"\p{N}+", "[0-9]{3}"),
     }.items()
     for name in names.split()
 }
+_LIKE_LLAMA_3 = ("llama-bpe", "llama3", "falcon3")
+"""With these, a text has a first token, and a word that is a token is not cut."""
+_TELLS_SPLITS_APART = "It'S 12345 km.\n\n  (a-b)  7 x²  阀门バルブ1a $x\t#tag, e\u0301!"
+# A GGUF file has room for two tokens that end an answer, and some models have more.
+_ENDS = ("<|im_end|>", "<|eot_id|>", "<|end_of_text|>", "<|endoftext|>")
 _WHOLE = (gguf.TokenType.CONTROL, gguf.TokenType.USER_DEFINED)
 
 
@@ -89,33 +95,45 @@ def from_gguf(reader: gguf.GGUFReader) -> Vocabulary:
     def field(name: str, default: Any = None) -> Any:
         return gguf_field(reader, f"tokenizer.ggml.{name}", default)
 
-    tokens, kind, rules = field("tokens"), field("model"), field("pre", "gpt-2")
+    tokens, kind, rules = field("tokens"), field("model"), field("pre", "default")
     if kind == "llama":
         tokenizer = _sentencepiece(tokens, field("scores"), field("add_space_prefix", True))
-    elif kind == "gpt2" and rules in SPLITS:
-        tokenizer = _byte_pairs(tokens, field("merges"), SPLITS[rules])
+    elif kind == "gpt2" and rules in _SPLITS:
+        tokenizer = _byte_pairs(tokens, field("merges"), rules)
     else:
         raise UnsupportedError(f"its tokenizer, {kind} with the rules {rules}, is not supported")
     usual = {"bos": 1, "eos": 2} if kind == "llama" else {}
     ids = {name: field(f"{name}_token_id", usual.get(name)) for name in ("bos", "eos", "eot")}
-    has_start = field("add_bos_token", kind == "llama" or rules in ("llama-bpe", "llama3"))
+    has_start = field("add_bos_token", kind == "llama" or rules in _LIKE_LLAMA_3)
+    stops = {ids["eos"], ids["eot"], *map(tokenizer.token_to_id, _ENDS)} - {None}
     return Vocabulary(
         _completed(tokenizer, tokens, field("token_type"), ids["bos"] if has_start else None),
         gguf_field(reader, "tokenizer.chat_template", ""),
         {f"{name}_token": tokens[id_] for name, id_ in ids.items() if id_ is not None},
-        [ids[name] for name in ("eos", "eot") if ids[name] is not None],
+        sorted(stops),
     )
 
 
-def _byte_pairs(tokens: list[str], merges: list[str], splits: tuple[str, ...]) -> Tokenizer:
+def _splitter(rules: str) -> pre_tokenizers.PreTokenizer:
+    splits = (pre_tokenizers.Split(Regex(pattern), "isolated") for pattern in _SPLITS[rules])
+    as_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
+    return pre_tokenizers.Sequence([*splits, as_bytes])
+
+
+def rules_of(tokenizer: Tokenizer) -> str:
+    """GGUF's name for the way that a tokenizer cuts text."""
+    own = tokenizer.pre_tokenizer and tokenizer.pre_tokenizer.pre_tokenize_str(_TELLS_SPLITS_APART)
+    for rules in _SPLITS:
+        if _splitter(rules).pre_tokenize_str(_TELLS_SPLITS_APART) == own:
+            return rules
+    raise UnsupportedError("its tokenizer is not supported")
+
+
+def _byte_pairs(tokens: list[str], merges: list[str], rules: str) -> Tokenizer:
     ids = {token: number for number, token in enumerate(tokens)}
-    tokenizer = Tokenizer(models.BPE(ids, [tuple(merge.split(" ")) for merge in merges]))
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
-        [
-            *(pre_tokenizers.Split(Regex(pattern), "isolated") for pattern in splits),
-            pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
-        ]
-    )
+    pairs = [(first, second) for first, second in (merge.split(" ") for merge in merges)]
+    tokenizer = Tokenizer(models.BPE(ids, pairs, ignore_merges=rules in _LIKE_LLAMA_3))
+    tokenizer.pre_tokenizer = _splitter(rules)
     tokenizer.decoder = decoders.ByteLevel()
     return tokenizer
 

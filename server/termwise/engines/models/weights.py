@@ -29,7 +29,8 @@ class Weights:
 
 
 def from_safetensors(folder: Path) -> Weights:
-    shape = _configured_shape(json.loads((folder / "config.json").read_bytes()))
+    config = json.loads((folder / "config.json").read_bytes())
+    shape = _configured_shape(config)
     family = next(k for k, v in gguf.MODEL_ARCH_NAMES.items() if v == shape.architecture.gguf_name)
     gguf_names = gguf.get_tensor_name_map(family, shape.layers)
     tensors: dict[str, Callable[[], Floats]] = {}
@@ -40,6 +41,8 @@ def from_safetensors(folder: Path) -> Weights:
             if not (own := gguf_names.get_name(name, try_suffixes=(".weight", ".bias"))):
                 raise UnsupportedError(f"its tensor {name} is not part of its architecture")
             tensors[own] = partial(_read_tensor, path, name)
+    if config.get("tie_word_embeddings"):
+        tensors.pop("output.weight", None)
     return Weights(shape, tensors)
 
 
@@ -63,6 +66,7 @@ def _configured_shape(config: dict[str, Any]) -> Shape:
         base, rotation = base * alpha ** (head_size / (head_size - 2)), {}
     shape = Shape(
         architecture,
+        vocabulary_size=config["vocab_size"],
         layers=config["num_hidden_layers"],
         width=config["hidden_size"],
         inner_width=config["intermediate_size"],
@@ -79,6 +83,7 @@ def _configured_shape(config: dict[str, Any]) -> Shape:
         logit_divisor=config.get("logits_scaling", 1.0),
     )
     rotating = [shape.rotates(layer) for layer in range(shape.layers)]
+    usual: dict[str, object]
     usual = {"hidden_act": "silu", "use_sliding_window": False, "quantization_config": None}
     for key, value in (usual | {"no_rope_layers": rotating}).items():
         if config.get(key) not in (None, value):
@@ -124,6 +129,7 @@ def from_gguf(reader: gguf.GGUFReader) -> Weights:
         slowdown = tuple(listed.data.tolist())
     shape = Shape(
         architecture,
+        vocabulary_size=len(stored["token_embd.weight"].data),
         layers=setting("block_count"),
         width=setting("embedding_length"),
         inner_width=setting("feed_forward_length"),

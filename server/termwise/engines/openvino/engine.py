@@ -57,7 +57,7 @@ class OpenVinoEngine(Engine):
                 "id": id_,
                 "messages": prompt.messages() if prompt.is_chat else None,
                 "text": prompt.answer_start if prompt.is_chat else prompt.plain_text(),
-                "prefix": hash(prompt.examples[: prompt.shared_examples]),
+                "prefix": hash((prompt.is_chat, prompt.examples[: prompt.shared_examples])),
                 "stops": prompt.stops(),
                 "max_tokens": request.max_tokens,
                 "priority": request.priority,

@@ -10,7 +10,7 @@ import numpy as np
 import openvino as ov
 
 from termwise.engines.models import vocabulary, weights
-from termwise.engines.models.architecture import Shape
+from termwise.engines.models.architecture import Shape, UnsupportedError
 from termwise.engines.models.weights import Floats, Track
 from termwise.engines.openvino import graph
 from termwise.engines.openvino.tokenizer import SETTINGS_FILE, TOKENIZER_FILE, Tokenizer
@@ -31,9 +31,11 @@ def export(source: Path, folder: Path, track: Track = iter) -> None:
     tensors: dict[str, graph.Rounded | Floats] = {}
     for name in track(list(read.tensors)):
         values, factor = read.tensors[name](), _factor(name, read.shape)
+        if values.ndim > 2:
+            raise UnsupportedError("it is a mixture of experts")
         tensors[name] = values * factor if values.ndim == 1 else _rounded(values, factor)
     model = graph.build(read.shape, tensors)
-    ov.save_model(model, folder / "openvino_model.xml", compress_to_fp16=False)
+    ov.save_model(model, folder / graph.MODEL_FILE, compress_to_fp16=False)
 
 
 def _factor(name: str, shape: Shape) -> float:

@@ -20,6 +20,8 @@ class Generation:
     speculation: Speculation | None = None
     guess: list[int] = field(default_factory=list)
     """Tokens that may come next, and are being scored."""
+    scores: list[float] | None = None
+    """Of the prompt's last tokens, once scoring has begun."""
 
     @property
     def is_scoring(self) -> bool:
@@ -35,7 +37,8 @@ class Generation:
         """Add what a step gave to the answer, and the tokens that are known to follow."""
         new = [token for output in outputs for token in output.generated_ids]
         if self.speculation and self.guess:
-            if scores := last_scores(outputs, len(self.guess)):
+            scores = _scores(outputs)[:-1][-len(self.guess) :]
+            if len(scores) == len(self.guess):
                 self.speculation.learn(self.answer + self.guess, scores, new[-1])
             self.guess = []
             self.pause()
@@ -45,6 +48,14 @@ class Generation:
             self.answer += sure
             self.pause()
 
+    def take_scores(self, outputs: list[GenerationOutput]) -> list[float] | None:
+        """Those of all the scored tokens, unless the cache hid some that must be asked for."""
+        new = _scores(outputs)
+        self.scores = new[:-1] if self.scores is None else new + self.scores
+        self.pause()
+        surplus = len(self.scores) - self.scored_tokens
+        return self.scores[surplus:] if surplus >= 0 else None
+
     def pause(self) -> None:
         """Going on later costs one token, since the rest stays in the prefix cache."""
         if self.handle:
@@ -52,7 +63,6 @@ class Generation:
             self.handle = None
 
 
-def last_scores(outputs: list[GenerationOutput], count: int) -> list[float] | None:
+def _scores(outputs: list[GenerationOutput]) -> list[float]:
     """The very last is of the token that had to be generated. Cached tokens have none."""
-    scores = [score for output in outputs for score in output.generated_log_probs][:-1]
-    return scores[-count:] if len(scores) >= count else None
+    return [score for output in outputs for score in output.generated_log_probs]

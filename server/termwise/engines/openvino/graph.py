@@ -19,6 +19,7 @@ from termwise.engines.models.weights import Floats, frequencies
 # Weights that share one scale. GGUF's 32 keep the CPU's integer units waiting for the scaling.
 GROUP_SIZE = 128
 ZERO = 128
+MODEL_FILE = "openvino_model.xml"
 
 
 class Rounded(NamedTuple):

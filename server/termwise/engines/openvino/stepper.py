@@ -3,6 +3,7 @@
 import itertools
 from collections import deque
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from openvino_genai.py_openvino_genai import GenerationHandle, GenerationOutput
 
 from termwise.engines.base import Priority, common_length
 from termwise.engines.openvino import graph
-from termwise.engines.openvino.generation import Generation, last_scores
+from termwise.engines.openvino.generation import Generation
 from termwise.engines.openvino.speculation import Speculation
 from termwise.engines.openvino.tokenizer import Tokenizer
 from termwise.engines.worker import Message
@@ -37,6 +38,7 @@ class Stepper:
             properties["CACHE_DIR"] = str(folder / "compiled")
         self._pipeline = genai.ContinuousBatchingPipeline(folder, scheduler, device, properties)
         self._tokenizer = Tokenizer(folder)
+        self._folder = folder
         self._reply = reply
         self._handle_ids = itertools.count()
         self._warm_prefixes: deque[int] = deque(maxlen=8)
@@ -98,9 +100,8 @@ class Stepper:
         scoring = [one for one in waiting if one.is_scoring]
         generating = [one for one in waiting if not one.is_scoring]
         is_due = sum(one.steps_waited + 1 for one in scoring) >= _SCORING_PATIENCE
-        waiting = (
-            scoring if is_due or not generating or any(g.handle for g in scoring) else generating
-        )
+        is_begun = any(one.handle or one.scores is not None for one in scoring)
+        waiting = scoring if is_due or not generating or is_begun else generating
         # The cache is consulted when a request is added, so the first of a prefix goes alone.
         firsts = {one.request["prefix"]: one for one in reversed(waiting)}
         return {
@@ -110,15 +111,25 @@ class Stepper:
         }
 
     def _add(self, one: Generation) -> GenerationHandle:
+        tokens, stops = one.prompt + one.answer + one.guess, self._tokenizer.stops
         config = genai.GenerationConfig(max_new_tokens=one.request["max_tokens"] - len(one.answer))
-        config.stop_token_ids = set(self._tokenizer.stops)
         if one.is_scoring:
-            config = genai.GenerationConfig(
-                max_new_tokens=1, echo=True, logprobs=1, ignore_eos=True
-            )
-        config.set_eos_token_id(min(self._tokenizer.stops))
-        tokens = ov.Tensor(np.array([one.prompt + one.answer + one.guess], dtype=np.int64))
-        return self._pipeline.add_request(next(self._handle_ids), tokens, config)
+            config = genai.GenerationConfig(max_new_tokens=1, echo=True, logprobs=1)
+        if one.scores is not None:
+            # A cached token has no score, but a generated one has. So the model is left no other
+            # choice: all other tokens are stops, and a stop may not come first.
+            *tokens, wanted = tokens[: len(tokens) - len(one.scores)]
+            stops, config.min_new_tokens = self._all_tokens - {wanted}, 1
+        config.stop_token_ids = stops
+        config.set_eos_token_id(next(iter(stops)))
+        given = ov.Tensor(np.array([tokens], dtype=np.int64))
+        return self._pipeline.add_request(next(self._handle_ids), given, config)
+
+    @cached_property
+    def _all_tokens(self) -> set[int]:
+        """A model may have more than its tokenizer."""
+        logits = ov.Core().read_model(self._folder / graph.MODEL_FILE).output("logits")
+        return set(range(logits.get_partial_shape()[2].get_length()))
 
     def _collect(self, waiting: Iterable[Generation]) -> None:
         generated = []
@@ -132,7 +143,9 @@ class Stepper:
             if one.request["prefix"] not in self._warm_prefixes:
                 self._warm_prefixes.append(one.request["prefix"])
             if one.request["scored"]:
-                self._send_scores(one, last_scores(outputs, one.scored_tokens))
+                # There are no outputs for a prompt that is too long.
+                if (scores := one.take_scores(outputs)) is not None or not outputs:
+                    self._send(one, True, {"scores": scores})
                 continue
             stopped = any(o.finish_reason == genai.GenerationFinishReason.STOP for o in outputs)
             if one.guess:
@@ -147,15 +160,6 @@ class Stepper:
         texts = iter(self._tokenizer.decode(wanted) if wanted else ())
         for (one, ended, stopped), lead, text in zip(generated, texts, texts, strict=True):
             self._send_text(one, text[len(lead) :].rstrip("\ufffd"), ended, stopped)
-
-    def _send_scores(self, one: Generation, scores: list[float] | None) -> None:
-        if scores is None and not one.request.get("is_rescored"):
-            # The cache held some of the tokens. An empty line makes a prompt that it lacks.
-            one.pause()
-            text = "\n\n".join(one.request["text"].rsplit("\n", 1))
-            self.accept(one.request | {"text": text, "is_rescored": True})
-        else:
-            self._send(one, True, {"scores": scores})
 
     def _send_text(self, one: Generation, whole: str, ended: bool, stopped: bool) -> None:
         text = whole
