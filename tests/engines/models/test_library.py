@@ -30,10 +30,10 @@ def tiny_model(tmp_path):
     return folder
 
 
-async def scores(chosen):
+async def scores(chosen, text=" and ö pen"):
     engine = await chosen.start()
     try:
-        return engine.name, await engine.score(Request(Prompt("close the valve"), 1), " and ö pen")
+        return engine.name, await engine.score(Request(Prompt("close the valve"), 1), text)
     finally:
         await engine.close()
 
@@ -80,6 +80,29 @@ async def test_a_sentencepiece_model_scores_alike_in_each_form(tiny_model):
     assert direct == pytest.approx(from_gguf, abs=0.1)
     # llama.cpp leaves out the first byte of "ö"
     assert direct[:2] + direct[-2:] == pytest.approx(theirs[:2] + theirs[-2:], abs=0.1)
+
+
+@pytest.mark.parametrize("kind", ["F16", "Q4_0"])
+async def test_a_gguf_file_of_another_precision_scores_alike_on_both_engines(tmp_path, kind):
+    eight_bit = library.gguf_file(catalogue.find(str(write_model(tmp_path / "tiny"))))
+    reader, kind = gguf.GGUFReader(eight_bit), gguf.GGMLQuantizationType[kind]
+    writer = gguf.GGUFWriter(file := tmp_path / "other.gguf", "llama")
+    for name, field in reader.fields.items():
+        if name.startswith(("llama.", "tokenizer.")):
+            writer.add_key_value(name, field.contents(), *field.types[:2])
+    for tensor in reader.tensors:
+        values = gguf.dequantize(tensor.data, tensor.tensor_type)
+        own = kind if values.ndim == 2 else tensor.tensor_type
+        writer.add_tensor(tensor.name, gguf.quantize(values, own), raw_dtype=own)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    ours, theirs = [
+        (await scores(await selection.select(str(file), engine), " and open the pump"))[1]
+        for engine in ("openvino", "llamacpp")
+    ]
+    assert ours == pytest.approx(theirs, abs=0.1)
 
 
 @pytest.mark.parametrize(("engine", "form"), [("auto", "openvino"), ("llamacpp", "gguf")])

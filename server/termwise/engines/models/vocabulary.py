@@ -64,6 +64,10 @@ def _settings(folder: Path, name: str) -> dict[str, Any]:
     return dict(json.loads(path.read_bytes())) if path.exists() else {}
 
 
+def _present(ids: list[int | None]) -> list[int]:
+    return sorted({id_ for id_ in ids if id_ is not None})
+
+
 def from_folder(folder: Path) -> Vocabulary:
     settings, config = _settings(folder, "tokenizer_config"), _settings(folder, "config")
     if (folder / "tokenizer.json").exists():
@@ -88,7 +92,7 @@ def from_folder(folder: Path) -> Vocabulary:
     stops = [tokenizer.token_to_id(names.get("eos_token", ""))]
     for source in (config, _settings(folder, "generation_config")):
         stops += ids if isinstance(ids := source.get("eos_token_id"), list) else [ids]
-    return Vocabulary(tokenizer, template, names, sorted(set(stops) - {None}))
+    return Vocabulary(tokenizer, template, names, _present(stops))
 
 
 def from_gguf(reader: gguf.GGUFReader) -> Vocabulary:
@@ -105,12 +109,12 @@ def from_gguf(reader: gguf.GGUFReader) -> Vocabulary:
     usual = {"bos": 1, "eos": 2} if kind == "llama" else {}
     ids = {name: field(f"{name}_token_id", usual.get(name)) for name in ("bos", "eos", "eot")}
     has_start = field("add_bos_token", kind == "llama" or rules in _LIKE_LLAMA_3)
-    stops = {ids["eos"], ids["eot"], *map(tokenizer.token_to_id, _ENDS)} - {None}
+    stops = [ids["eos"], ids["eot"], *map(tokenizer.token_to_id, _ENDS)]
     return Vocabulary(
         _completed(tokenizer, tokens, field("token_type"), ids["bos"] if has_start else None),
         gguf_field(reader, "tokenizer.chat_template", ""),
         {f"{name}_token": tokens[id_] for name, id_ in ids.items() if id_ is not None},
-        sorted(stops),
+        _present(stops),
     )
 
 
