@@ -41,7 +41,7 @@ FAMILIES = {
         "logits_scaling": 0.5,
         "tie_word_embeddings": True,
     },
-    "smollm3": {"tie_word_embeddings": True},
+    "smollm3": {"tie_word_embeddings": True, "num_hidden_layers": 8, "rope_theta": 100.0},
     "qwen2": {},
     "qwen3": {"head_dim": 128},
     "hunyuan_v1_dense": {
