@@ -1,19 +1,30 @@
-"""OpenVINO's own tokenizer, with the methods of `GgufTokenizer`."""
+"""The tokenizer and the chat template of an exported model."""
 
-import openvino_genai as genai
+import json
+from pathlib import Path
+
+import tokenizers
+
+from termwise.engines import chat, thinking
+
+TOKENIZER_FILE, SETTINGS_FILE = "tokenizer.json", "chat.json"
 
 
-class OpenVinoTokenizer:
-    def __init__(self, tokenizer: genai.Tokenizer) -> None:
-        self.stops = {tokenizer.get_eos_token_id()}
-        self._tokenizer = tokenizer
-
-    def chat(self, messages: list[dict[str, str]]) -> str:
-        return str(self._tokenizer.apply_chat_template(messages, True))
+class Tokenizer:
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        settings = json.loads((folder / SETTINGS_FILE).read_bytes())
+        self.chat = chat.renderer(settings["template"], settings["names"])
+        self.stops: set[int] = set(settings["stops"])
+        self._unseen = {
+            id_
+            for id_, token in self._tokenizer.get_added_tokens_decoder().items()
+            if token.special and token.content not in (thinking.OPEN, thinking.CLOSE)
+        }
 
     def encode(self, text: str, with_start: bool) -> list[int]:
-        encoded = self._tokenizer.encode(text, add_special_tokens=with_start)
-        return list(encoded.input_ids.data[0].tolist())
+        return list(self._tokenizer.encode(text, add_special_tokens=with_start).ids)
 
     def decode(self, each: list[list[int]]) -> list[str]:
-        return list(self._tokenizer.decode(each))
+        seen = ([id_ for id_ in ids if id_ not in self._unseen] for ids in each)
+        return [self._tokenizer.decode(ids, skip_special_tokens=False) for ids in seen]
