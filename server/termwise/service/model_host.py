@@ -1,7 +1,9 @@
 """The model: chosen when it is first needed, behind the queue and the cache."""
 
 import asyncio
+import logging
 from collections.abc import Callable
+from contextlib import suppress
 
 from termwise.engines import selection
 from termwise.engines.base import Engine
@@ -9,8 +11,10 @@ from termwise.engines.selection import Selection
 from termwise.service.admission import Admission
 from termwise.service.generation import CachedGenerator
 from termwise.service.metrics import Metrics
+from termwise.service.self_test import self_test
 from termwise.service.shared_work import SharedWork
 from termwise.store.answers import Answers
+from termwise.text.languages import Pair
 
 
 class ModelHost:
@@ -23,14 +27,31 @@ class ModelHost:
         self.admission = Admission(self._start)
         self._work = SharedWork(self.admission)
 
-    async def selection(self) -> Selection:
+    async def selection(self, pair: Pair | None = None) -> Selection:
         """Downloads the model if need be, but does not load it."""
-        async with self._selecting:
-            self.selected = self.selected or await selection.select(*self._named)
-            return self.selected
+        if not self.selected:
+            async with self._selecting:
+                self.selected = self.selected or await selection.select(*self._named, pair)
+        if pair:
+            selection.check_languages(self.selected, pair)
+        return self.selected
 
     async def _start(self) -> Engine:
-        engine = await (await self.selection()).start()
+        chosen = await self.selection()
+        engine = await chosen.start()
+        passed = (
+            chosen.folder and chosen.folder / f"passed-{engine.name}-{chosen.model.prompt_style}"
+        )
+        if passed and not passed.exists():
+            logging.getLogger("termwise").info("trying the model out, this once")
+            try:
+                await self_test(engine, chosen.model)
+            except BaseException:
+                await engine.close()
+                raise
+            with suppress(OSError):  # then it is tested again at the next start
+                passed.parent.mkdir(parents=True, exist_ok=True)
+                passed.touch()
         engine.on_tokens = self._metrics.count_tokens
         return engine
 
@@ -38,7 +59,7 @@ class ModelHost:
         self, profile: str, no_cache: bool, on_preview: Callable[[str], None] | None = None
     ) -> CachedGenerator:
         chosen, answers = (
-            self.selected or await self.selection(),
+            await self.selection(),
             None if no_cache else self._answers,
         )
         return CachedGenerator(chosen, self._work, answers, profile, on_preview)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 
-from termwise.checks import completeness, literals, numbers
+from termwise.checks import completeness, literals, numbers, register
 from termwise.checks.finding import CHECKS, NO_TRANSLATION
 from termwise.checks.review import Review
 from termwise.checks.terms import keep_changed
@@ -26,6 +26,7 @@ from termwise.translation.item import Passage
 from termwise.translation.masking import Masked
 from termwise.translation.pieces import halves, join, sentences
 from termwise.translation.recall import with_memories
+from termwise.translation.register_repair import repair_register
 from termwise.translation.setup import Setup
 from termwise.translation.term_repair import repair_terms
 
@@ -137,8 +138,10 @@ class Attempts(ABC):
             hints = brief.hints
         drafter = Drafter(self._generator, self._setup, shown, terms, brief, self._inline)
         draft = first = await drafter.draft()
+        if self._setup.repairs and draft.review.has(register.register):
+            drafter, draft = await repair_register(drafter, draft)
         if self._setup.repairs and draft.answer and not draft.review.has(completeness.untranslated):
-            drafter = replace(drafter, brief=replace(brief, hints=hints))
+            drafter = replace(drafter, brief=replace(drafter.brief, hints=hints))
             draft = await repair_terms(drafter, draft)
         answer = draft.segment
         # A protected number that is only placed by guess would hide that its clause is gone.

@@ -52,3 +52,4 @@ class Brief:
     after: str = ""
     insisted: tuple[str, ...] = ()
     """Target terms that an earlier answer left out."""
+    insists_on_register: bool = False

@@ -82,7 +82,7 @@ def _text(cell: Any) -> str:
 
 def _fill_merged(sheet: Any, rows: dict[int, Row]) -> None:
     """A term that is merged over several rows belongs to each of them."""
-    with sheet._get_source() as source:  # openpyxl leaves merged cells out when it streams
+    with sheet._get_source() as source:  # noqa: SLF001  (streaming omits merged cells)
         merged = _MERGED.findall(source.read())
     last = max(rows, default=0)
     for letters, top, bottom in merged:

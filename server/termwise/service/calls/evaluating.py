@@ -41,6 +41,7 @@ class EvaluatingCalls(OperatingCalls):
         everything = samples.read(asked.file, languages := languages_of(options))
         if not (chosen := samples.choose(everything, asked.rows, asked.size, asked.seed)):
             raise asked.file.error("there is no segment to score")
+        await runtime.model.selection(languages)
         generator = await runtime.model.generator(options.profile, options.no_cache)
         options = replace(
             options, frequent_words=tuple(frequent_in(one.item.text for one in everything))

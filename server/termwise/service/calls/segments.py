@@ -104,15 +104,16 @@ class SegmentCalls(Calls):
 
     async def _setup_with_model(self, options: Options) -> Setup:
         host, setups = self._runtime.model, self._runtime.setups
-        if not host.selected:
-            await setups.current(options)  # a bad file shows before a download
-        return await setups.current(options, (host.selected or await host.selection()).model)
+        # A bad file shows before a download.
+        model = host.selected or await host.selection((await setups.current(options)).languages)
+        setup = await setups.current(options, model.model)
+        await host.selection(setup.languages)
+        return setup
 
 
 @lru_cache(maxsize=64)
 def _notices(chosen: Selection, pair: Pair) -> tuple[str, ...]:
     model = chosen.model
-    unknown = [tag for tag in pair if languages.primary(tag) not in model.languages]
-    names = " or ".join(map(languages.english_name, unknown))
-    warning = f"{model.name} is not known to handle {names}" if model.languages and unknown else ""
+    names = " or ".join(map(languages.english_name, model.unknown_languages(pair)))
+    warning = names and f"{model.name} is not known to handle {names}"
     return tuple(filter(None, (chosen.notice, warning)))
