@@ -30,7 +30,7 @@ def test_the_baseline_differs_only_by_the_middle_line():
 def test_style_is_in_the_shared_prefix_and_neighbours_are_not():
     pair, formality = Pair("en", "es"), Formality.INFORMAL
     prompt = dipmt(Brief(pair, "Go.", formality=formality, style="Be brief.", before="Ready?"))
-    assert "Use informal language. Be brief." in prompt.examples[0][0]
+    assert 'Address the reader as "tú" (informal). Be brief.' in prompt.examples[0][0]
     assert prompt.examples[0][1].startswith("Cierra")
     assert prompt.question.startswith("Previous sentence: Ready?\n")
 

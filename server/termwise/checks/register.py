@@ -16,6 +16,12 @@ _OPENS_CLAUSE = regex.compile(r"(?<=^\W*|[.!?:;] \W*)\p{L}+")
 _ENOUGH_SIGNS = 200
 
 
+def addresses_reader(source: str, language: str) -> str:
+    """The first word that does, if any."""
+    patterns = filter(None, (rules(language).you, *rules(language).address))
+    return next((found[0] for you in patterns if (found := regex.search(you, source))), "")
+
+
 def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[str]:
     """The target's words that address the reader in this way."""
     theirs, own = rules(pair.source), rules(pair.target)
@@ -27,7 +33,7 @@ def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[st
                 yield word
 
     found = [match[0] for match in regex.finditer(own.address[side], target)] if own.address else []
-    if any(regex.search(you, source) for you in (theirs.you, *theirs.address) if you):
+    if addresses_reader(source, pair.source):
         if own.address_if_meant:
             found += (match[0] for match in regex.finditer(own.address_if_meant[side], target))
         if own.verb_address:

@@ -16,6 +16,7 @@ from termwise.terms.glossary import FoundTerm
 from termwise.terms.termbase import Termbase
 from termwise.text.concept import Status
 from termwise.text.literals import PLACEHOLDER, URL, without_literals
+from termwise.text.rules import rules
 from termwise.text.segment import Segment
 from termwise.text.words import NUMBER
 from termwise.translation.acceptance import fixes_something, loses_nothing
@@ -136,12 +137,17 @@ class Attempts(ABC):
         else:
             brief = with_memories(brief, self._setup, shown.flat, terms)
             hints = brief.hints
+        if rules(brief.languages.target).address and register.addresses_reader(
+            shown.flat, brief.languages.source
+        ):
+            brief = replace(brief, insists_on_register=True)  # the examples alone do not decide it
         drafter = Drafter(self._generator, self._setup, shown, terms, brief, self._inline)
         draft = first = await drafter.draft()
         if self._setup.repairs and draft.review.has(register.register):
             drafter, draft = await repair_register(drafter, draft)
         if self._setup.repairs and draft.answer and not draft.review.has(completeness.untranslated):
-            drafter = replace(drafter, brief=replace(drafter.brief, hints=hints))
+            if other_prompt:
+                drafter = replace(drafter, brief=replace(drafter.brief, hints=hints))
             draft = await repair_terms(drafter, draft)
         answer = draft.segment
         # A protected number that is only placed by guess would hide that its clause is gone.

@@ -72,3 +72,17 @@ def openings(term: str, language: str, source_is_inflected: bool) -> list[str]:
     else:
         needs_stem = not rules(language).only_adds_endings or is_infinitive(term, language)
     return [stem, term] if needs_stem and len(stem) > 3 and stem != term else [term]
+
+
+def longer_forms(term: str, language: str) -> list[str]:
+    """The plurals that the dictionary knows of a noun, or else that of a loanword."""
+    if not term.isalpha() or is_infinitive(term, language):
+        return []
+    analyse, endings = morphology(language).analyse, rules(language).plural_endings.split()
+    forms = [analyse(term + ending) for ending in endings]
+    known = [
+        term + e
+        for e, form in zip(endings, forms, strict=True)
+        if form.known and form.lemma == analyse(term).lemma
+    ]
+    return known or [term + ending for ending in endings[:1] if not analyse(term).known]

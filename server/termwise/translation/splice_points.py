@@ -1,14 +1,16 @@
 """Where in a draft a missing term belongs: alignment proposes, the model's probabilities decide."""
 
 import asyncio
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import regex
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
 from termwise.alignment.locate import Alignment
 from termwise.engines.guard import defuse
-from termwise.terms.dictionary import commonest_words
+from termwise.terms.morphology import morphology
 from termwise.terms.uses import TermUse, term_links
 from termwise.text.rules import rules
 from termwise.text.segment import Span
@@ -16,13 +18,14 @@ from termwise.text.words import fold, words
 from termwise.translation import grammar
 from termwise.translation.drafting import Draft, Drafter
 from termwise.translation.masking import blank_tags
+from termwise.translation.neighbours import function_words
 from termwise.translation.tidying import upper_first
 
 # Scoring costs tokens, so places are tried in turn until one is convincing.
 _MOST_SCORED = 3
+_ALIKE = 65
 _SURE_ALIGNMENT = 1.5
 _CERTAIN_ALIGNMENT = 2.3
-_FUNCTION_WORDS = 60
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,12 @@ class SplicePoint:
     alignment: float
     log_probability: float = 0.0
     """Set when it is scored."""
+    kept: str = ""
+    """The rest of a compound that starts with the rendering."""
 
     def swapped_in(self, answer: str) -> str:
-        return self.head + self.term + answer[self.replaced.end :]
+        rest = self.kept and f"-{self.kept.capitalize() if self.term.istitle() else self.kept}"
+        return self.head + self.term + rest + answer[self.replaced.end :]
 
     @property
     def is_sure(self) -> bool:
@@ -60,10 +66,67 @@ class SplicePoint:
 async def likely_points(drafter: Drafter, draft: Draft, use: TermUse) -> list[SplicePoint]:
     """By alignment alone, the likeliest first."""
     points = _proposals(drafter, draft, use)
-    if len(points) > 1 and not points[0].is_sure:
-        # The draft probably has the word that the model uses when left to itself.
-        points = _proposals(drafter, draft, use, await drafter.alone(use.term.text))
-    return points
+    if not points or use.forbidden:
+        return points
+    parts = morphology(drafter.setup.languages.target).compound_parts
+    if points[0].is_sure and not parts(points[0].replaced.of(draft.answer)):
+        return points
+    # The draft probably has the word that the model uses when left to itself.
+    rendering = await drafter.alone(use.term.text)
+    whole = _proposals(drafter, draft, use, rendering)
+    points = [
+        own for point in whole for own in _within_compound(drafter, draft, use, point, rendering)
+    ]
+    return sorted(points, key=lambda point: -point.alignment)
+
+
+def _within_compound(
+    drafter: Drafter, draft: Draft, use: TermUse, point: SplicePoint, rendering: str
+) -> Iterator[SplicePoint]:
+    """In "Kontoname" for "account name", only the first part renders "account"."""
+    word, (source, target) = point.replaced.of(draft.answer), drafter.setup.languages
+    text, place = drafter.source.flat, use.term.spans[0]
+
+    def is_beside(pattern: str, side: str) -> bool:
+        found = regex.search(pattern, side)
+        return bool(found and fold(found[1]) not in function_words(source))
+
+    def likeness(part: str) -> float:
+        return max(
+            fuzz.ratio(fold(part), fold(one)) for one in (use.term.text, rendering, point.term)
+        )
+
+    follows, leads = (
+        is_beside(r"(\p{L}+)[ -]$", text[: place.start]),
+        is_beside(r"^[ -](\p{L}+)", text[place.end :]),
+    )
+    parts = [
+        part
+        for part in (morphology(target).compound_parts(word) if word.isalpha() else ())
+        if (follows and part.end == len(word)) or (leads and part.start == 0)
+    ]
+    best = max(parts, key=lambda part: likeness(part.of(word)), default=None)
+    if best is None or likeness(word) >= max(likeness(best.of(word)), _ALIKE):
+        yield point
+        return
+    is_alike = likeness(best.of(word)) >= _ALIKE
+    alignment = max(point.alignment, _SURE_ALIGNMENT) if is_alike else point.alignment
+    if best.start == 0:
+        rest = max(
+            (
+                p.of(word)
+                for p in morphology(target).compound_parts(word)
+                if p.start >= best.end and p.end == len(word)
+            ),
+            key=len,
+            default=word[best.end :],
+        )
+        yield replace(point, alignment=alignment, kept=rest)
+    elif point.term.isalpha():
+        head, start = point.head + word[: best.start], point.replaced.start + best.start
+        yield SplicePoint(Span(start, point.replaced.end), head, point.term.lower(), alignment)
+    if not is_alike:
+        yield point
 
 
 async def best_point(drafter: Drafter, points: list[SplicePoint]) -> SplicePoint | None:
@@ -85,6 +148,17 @@ async def with_agreeing_determiner(drafter: Drafter, point: SplicePoint) -> Spli
     best = max(await asyncio.gather(*options), key=lambda option: option.log_probability)
     # The draft's determiner was the model's first choice, so it costs next to nothing.
     return best if best.log_probability > point.log_probability else point
+
+
+async def inflected(drafter: Drafter, point: SplicePoint) -> SplicePoint:
+    """In the likeliest of its longer forms. A model does not go on with a word that was forced."""
+    forms = grammar.longer_forms(point.term, drafter.setup.languages.target)
+    options = [replace(point, term=form) for form in forms]
+    if len(options) > 1:
+        options = await asyncio.gather(
+            *(_scored(drafter, o, point.head.rstrip(" ")) for o in options)
+        )
+    return max(options, key=lambda option: option.log_probability, default=point)
 
 
 async def _scored(drafter: Drafter, point: SplicePoint, given: str) -> SplicePoint:
@@ -119,7 +193,7 @@ def _proposals(
         if other.term.is_enforced
         for match in other.allowed
     ]
-    function_words = commonest_words(language, _FUNCTION_WORDS)
+    small = function_words(language)
     source_words = len(words(use.term.text))
     points: dict[int, SplicePoint] = {}
     for score, span in Alignment(drafter.source.flat, text, known).places(
@@ -133,7 +207,7 @@ def _proposals(
             and seen[-1].span.end == span.end - span.start
             and not regex.search(r"[,;:()]|\. |  ", span.of(text))
             and sum(len(word.text) > 3 for word in seen) <= source_words
-            and not {fold(seen[0].text), fold(seen[-1].text)} & function_words
+            and not {fold(seen[0].text), fold(seen[-1].text)} & small
             and not any(map(span.overlaps, settled))
             and (score >= _SURE_ALIGNMENT or not text[: span.start].endswith("-"))
         ):

@@ -15,12 +15,14 @@ from termwise.text.concept import Status
 from termwise.text.words import fold, tokens, words
 from termwise.translation import grammar
 from termwise.translation.acceptance import fixes_something, loses_nothing
-from termwise.translation.brief import Hint
+from termwise.translation.brief import Brief, Hint
 from termwise.translation.drafting import Draft, Drafter
 from termwise.translation.masking import blank_tags
+from termwise.translation.neighbours import keeps_neighbours, transplanted
 from termwise.translation.splice_points import (
     SplicePoint,
     best_point,
+    inflected,
     likely_points,
     with_agreeing_determiner,
 )
@@ -30,7 +32,8 @@ _SHORT_DRAFT = 45
 # Enough to inflect the term and find the way back into the draft.
 _BRIDGE_TOKENS = 6
 # Writing a longer text again costs much, and seldom keeps all that the draft had.
-_LONGEST_REWRITE = 120
+_LONGEST_REWRITE = 300
+_LONGEST_NEW_TRANSLATION = 120
 
 
 async def repair_terms(drafter: Drafter, draft: Draft) -> Draft:
@@ -43,17 +46,24 @@ async def repair_terms(drafter: Drafter, draft: Draft) -> Draft:
         least = (
             None if use.term.pairs[0] in drafter.inline.pairs else _least_plausibility(drafter, use)
         )
-        async for answer in _candidates(drafter, draft, use, least):
-            new = drafter.judge(answer)
-            replaced = max([use.term.text, *(match.value for match in use.forbidden)], key=len)
-            if fixes_something(new.review, draft.review) and loses_nothing(
-                new.segment.flat, draft.segment.flat, replaced, use.term.allowed[0]
-            ):
+        async for answer, is_new in _candidates(drafter, draft, use, least):
+            if _is_better(drafter, new := drafter.judge(answer), draft, use, is_new):
                 draft = new
                 break
         else:
             del failing[0]
     return draft
+
+
+def _is_better(drafter: Drafter, new: Draft, old: Draft, use: TermUse, is_new: bool) -> bool:
+    """A new translation may differ anywhere, but not lack anything."""
+    replaced = max([use.term.text, *(match.value for match in use.forbidden)], key=len)
+    before, after, term = old.segment.flat, new.segment.flat, use.term.allowed[0]
+    if not fixes_something(new.review, old.review):
+        return False
+    if is_new:
+        return loses_nothing(after, before, replaced, term)
+    return keeps_neighbours(before, after, replaced, term, drafter.setup.languages)
 
 
 def _needs_repair(use: TermUse) -> bool:
@@ -83,15 +93,37 @@ def _least_plausibility(drafter: Drafter, use: TermUse) -> float | None:
 
 async def _candidates(
     drafter: Drafter, draft: Draft, use: TermUse, least: float | None
-) -> AsyncIterator[str]:
-    """The cheapest and most faithful first; later ones are made only if needed."""
+) -> AsyncIterator[tuple[str, bool]]:
+    """The cheapest and most faithful first, each with whether it is a new translation."""
     if least == 0:
         return
+    if drafter.generator.can_continue:
+        async for answer in _spliced(drafter, draft, use, least):
+            yield answer, False
+    rewrites = []
+    for brief in (
+        _insisting(drafter.brief, use.term, least is None)
+        if len(draft.answer) <= _LONGEST_REWRITE
+        else ()
+    ):
+        rewrites.append(new := drafter.judge((await replace(drafter, brief=brief).draft()).answer))
+        for own in new.review.uses:
+            for match in own.allowed if own.term == use.term else ():
+                yield (
+                    transplanted(draft.answer, new.answer, new.segment.markup_span(match.span)),
+                    False,
+                )
     if not drafter.generator.can_continue:
-        insisted = (defuse(use.term.allowed[0]),)
-        yield (
-            await replace(drafter, brief=replace(drafter.brief, insisted=insisted)).draft()
-        ).answer
+        async for answer in _spliced(drafter, draft, use, least):
+            yield answer, False
+    if len(draft.answer) <= _LONGEST_NEW_TRANSLATION:
+        for new in rewrites:
+            yield new.answer, True
+
+
+async def _spliced(
+    drafter: Drafter, draft: Draft, use: TermUse, least: float | None
+) -> AsyncIterator[str]:
     points = await likely_points(drafter, draft, use)
     language = drafter.setup.languages.target
     if (
@@ -117,8 +149,6 @@ async def _candidates(
             point = await with_agreeing_determiner(drafter, point)
         async for answer in _splices(drafter, draft, use.term, point):
             yield answer
-    if least is None and len(draft.answer) <= _LONGEST_REWRITE:
-        yield await _with_term_in_source(drafter, use.term)
 
 
 def _needs_no_inflection(
@@ -130,6 +160,7 @@ def _needs_no_inflection(
     return (
         point.is_certain
         and point.term.isalpha()
+        and not point.kept
         and not grammar.is_infinitive(point.term.lower(), drafter.setup.languages.target)
         and fold(term.text) == fold(term.pairs[0].source)
         and (form.folded == fold(term.text) or (form.known and form.folded == form.lemma))
@@ -150,6 +181,9 @@ async def _splices(
     if imperative := grammar.as_split_imperative(point.term, tail, language):
         yield point.head + imperative
     is_inflected = fold(term.text) != fold(term.pairs[0].source)
+    old = morphology(language).analyse(point.replaced.of(draft.answer))
+    if is_inflected and not point.kept and not (old.known and old.folded == old.lemma):
+        point = await inflected(drafter, point)
     matcher = Matcher.of(language, ((target, target) for target in term.allowed))
     for opening in grammar.openings(point.term, language, is_inflected):
         if opening != point.term and point.replaced.of(draft.answer).startswith(opening):
@@ -160,27 +194,23 @@ async def _splices(
         ends = [m.span.end for m in matcher.find(blank_tags(written)) if m.span.start == 0]
         if not ends or grammar.is_made_up(written[: max(ends)], point.term, language):
             continue
+        if point.kept[-4:] not in written.partition(" ")[0]:
+            break
         if not bridge.is_complete:  # the last word may be cut
             written = written[: max(*ends, written.rfind(" "))]
         # The model may have made a compound of the term.
-        inflected = written[: next(w.span.end for w in tokens(written) if w.span.end >= max(ends))]
-        if fold(tail.lstrip()).startswith(fold(inflected[max(ends) :])[:5].ljust(5)):
-            inflected = inflected[: max(ends)]  # but not out of the word that follows anyway
-        swapped = point.head + inflected + tail
-        rejoined = _rejoined(written, len(inflected), draft.answer, point)
+        form = written[: next(w.span.end for w in tokens(written) if w.span.end >= max(ends))]
+        if fold(tail.lstrip()).startswith(fold(form[max(ends) :])[:5].ljust(5)):
+            form = form[: max(ends)]  # but not out of the word that follows anyway
+        swapped = point.head + form + tail
+        rejoined = _rejoined(written, len(form), draft.answer, point)
         if point.is_sure:
             yield swapped
         for answer in rejoined:
             yield point.head + answer
-        rests = (tail, drafter.source.flat[term.spans[-1].end :])
-        ends_early = all(map(words, rests)) and not words(written[len(inflected) :])
-        if bridge.is_complete and not ends_early:
+        if bridge.is_complete:
             yield point.head + written
         yield swapped
-        if not bridge.is_complete and len(tail) <= _LONGEST_REWRITE:
-            rest = await drafter.generator.complete(drafter.request(point.head + written))
-            if rest.is_complete:
-                yield point.head + written + rest.text
         return
     yield point.swapped_in(draft.answer)
 
@@ -198,16 +228,13 @@ def _rejoined(written: str, term_end: int, old: str, point: SplicePoint) -> Iter
                 return
 
 
-async def _with_term_in_source(drafter: Drafter, term: FoundTerm) -> str:
-    """Models copy a word that is already in the target language."""
+def _insisting(brief: Brief, term: FoundTerm, is_surely_meant: bool) -> Iterator[Brief]:
+    """Decoding is greedy, so only another prompt gives another answer."""
     target = defuse(term.allowed[0])
-    pattern = rf"(?<![\p{{Latin}}<]){regex.escape(term.text)}(?!\p{{Latin}})"
-    brief = replace(
-        drafter.brief,
-        text=regex.sub(pattern, lambda _: target, drafter.brief.text),
-        hints=tuple(
-            Hint(target, (target,)) if hint.source == term.text else hint
-            for hint in drafter.brief.hints
-        ),
-    )
-    return (await replace(drafter, brief=brief).draft()).answer
+    yield replace(brief, insisted=(target,))
+    if is_surely_meant:  # models copy a word that is already in the target language
+        pattern = rf"(?<![\p{{Latin}}<]){regex.escape(term.text)}(?!\p{{Latin}})"
+        hints = (Hint(target, (target,)) if h.source == term.text else h for h in brief.hints)
+        yield replace(
+            brief, text=regex.sub(pattern, lambda _: target, brief.text), hints=tuple(hints)
+        )

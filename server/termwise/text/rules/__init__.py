@@ -1,10 +1,11 @@
-"""All that Termwise knows of each language. The values are in languages.toml."""
+"""All that Termwise knows of each language. The values are in the files beside this."""
 
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import resources
+from typing import Any
 
 from termwise.text.languages import primary
 
@@ -17,6 +18,7 @@ class Rules:
     spaces_sentences: bool = True
     has_full_stop: bool = True
     bleu_tokenizer: str = "13a"
+    abbreviations: str = ""  # whose full stop ends no sentence
     capitalizes_nouns: bool = False
     has_own_capitals: bool = False  # a text in capitals is more than each letter's capital
     capital_i: str = "I"
@@ -39,6 +41,7 @@ class Rules:
     imperative_pronoun: str = ""
     verb_signs: Sequence[Sequence[str]] = ()  # patterns before and after it, nearly always right
     noun_signs: Sequence[Sequence[str]] = ()
+    plural_endings: str = ""  # a loanword's first
     pronouns: Sequence[str] = ()  # the formal and the informal "you", where there are both
     address: Sequence[str] = ()  # patterns that are sure signs of each
     address_if_meant: Sequence[str] = ()  # signs of each, if the source addresses the reader
@@ -50,11 +53,12 @@ class Rules:
 
 @cache
 def _entries() -> dict[str, Rules]:
-    data, address = (
-        tomllib.loads(resources.files(__package__).joinpath(name).read_text("utf-8"))
-        for name in ("languages.toml", "address.toml")
-    )
-    return {tag: Rules(**data.get(tag, {}), **address.get(tag, {})) for tag in data | address}
+    merged: dict[str, dict[str, Any]] = {}
+    for file in resources.files(__package__).iterdir():
+        if file.name.endswith(".toml"):
+            for tag, entry in tomllib.loads(file.read_text("utf-8")).items():
+                merged.setdefault(tag, {}).update(entry)
+    return {tag: Rules(**entry) for tag, entry in merged.items()}
 
 
 @lru_cache(maxsize=1024)
