@@ -42,7 +42,7 @@ def deviations(
     by_model: defaultdict[Synonyms, Counter[str]] = defaultdict(Counter)
     for result in results.values():
         for synonyms, term in _choices(result):
-            (by_people if result.origin.kind == "memory" else by_model)[synonyms][term.target] += 1
+            (by_people if result.origin.is_match else by_model)[synonyms][term.target] += 1
     for slot in kept[:_MOST_EXISTING] if by_model else ():
         if slot.target:
             for synonyms, term in _choices(check(slot.source, slot.target)):
@@ -59,7 +59,7 @@ def deviations(
     found = []
     for item, result in results.items():
         wanted = [(chosen(synonyms), term) for synonyms, term in _choices(result)]
-        if result.origin.kind != "memory" and any(p.target != t.target for p, t in wanted):
+        if not result.origin.is_match and any(p.target != t.target for p, t in wanted):
             banned = [p for _, term in wanted for p in term.pairs if p.status is Status.FORBIDDEN]
             settled = {pair.source for pair, _ in wanted}
             others = [pair for pair in item.terms if pair.source not in settled]

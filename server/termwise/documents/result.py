@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from termwise.formats.content import MAKER
 from termwise.formats.memories import tmx_writer
 from termwise.store.units import Unit
 from termwise.text.languages import Pair
@@ -37,7 +38,14 @@ class TranslatedDocument:
 
 
 def as_tmx(rows: list[Row], languages: Pair) -> bytes:
-    """Marked as machine-made, so that no tool takes it for a person's work."""
     done = (row.translation for row in rows if row.translation.origin.kind != "source")
-    units = dict.fromkeys(Unit(t.source, t.target, is_machine=True) for t in done if t.target)
+    units = dict.fromkeys(_unit(translation) for translation in done if translation.target)
     return b"".join(tmx_writer.write(units, languages))
+
+
+def _unit(translation: Translation) -> Unit:
+    """Only an exact match is a person's work. An adapted one is a draft by Termwise."""
+    texts, origin = (translation.source, translation.target), translation.origin
+    if origin.kind == "memory":
+        return Unit(*texts, False, origin.date, origin.author, origin.context)
+    return Unit(*texts, is_machine=True, author=MAKER if origin.is_match else "")

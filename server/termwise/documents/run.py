@@ -4,9 +4,11 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import regex
 
+from termwise.alignment.codes import place_codes
 from termwise.base.concurrency import gathered
 from termwise.base.errors import EngineError, InputError, NotFoundError
 from termwise.checks import literals
@@ -14,7 +16,8 @@ from termwise.checks.finding import NO_TRANSLATION, TOO_LONG, Finding
 from termwise.documents import consistency
 from termwise.documents.coding import Coded, sentences
 from termwise.documents.result import Progress, Row, TranslatedDocument
-from termwise.formats.content import Content, Limit, Note, Slot
+from termwise.formats.content import Content, Limit, Made, Note, Slot
+from termwise.store.units import Context
 from termwise.text import tagged
 from termwise.text.segment import Segment
 from termwise.translation.item import Passage
@@ -28,6 +31,7 @@ OnProgress = Callable[[Progress], None]
 _LETTER = regex.compile(r"\p{L}")
 # So many in a row are the engine's fault, not the segments'.
 _MOST_FAILURES = 20
+_MADE = {"memory": Made.EXACT_MATCH, "adapted": Made.ADAPTED_MATCH}
 _BAD_CODES = NO_TRANSLATION.finding("the translation's tags would have damaged the file")
 
 
@@ -48,6 +52,8 @@ class DocumentRun:
     survives_failures: bool = True
     on_progress: OnProgress = lambda _: None
     ignored: frozenset[str] = frozenset()
+    depends_on_context: Callable[[Segment], bool] = lambda _: False
+    """Only such a segment is told its place, so that all others are translated once."""
 
     async def run(self) -> TranslatedDocument:
         plan = await asyncio.to_thread(self._plan)
@@ -68,25 +74,31 @@ class DocumentRun:
     def _plan(self) -> list[tuple[Slot, list[_Sentence]]]:
         language, is_bilingual = self.content.languages.source, self.content.is_bilingual
 
-        def sentence(source: Segment, slot: Slot) -> _Sentence:
+        depends_on_context = cache(self.depends_on_context)
+
+        def sentence(source: Segment, slot: Slot, before: str, after: str) -> _Sentence:
             coded = Coded(source)
+            if not is_bilingual and not _LETTER.search(source.text):
+                return _Sentence(source, coded, None)
             shown = coded.segment
             if count := slot.count:
                 shown = shown.with_texts(lambda text: text.replace(*count))
             context = slot.context and tagged.parse(slot.context).text
-            is_wanted = is_bilingual or _LETTER.search(source.text)
-            item = (
-                Passage(shown, tuple(slot.terms), context, ignored=slot.ignored)
-                if is_wanted
-                else None
-            )
+            item = Passage(shown, tuple(slot.terms), context, ignored=slot.ignored)
+            if depends_on_context(shown):
+                item = item._replace(place=Context.of((slot.context, *slot.keys), before, after))
             return _Sentence(source, coded, item)
 
-        def split(slot: Slot) -> list[_Sentence]:
-            sources = [slot.source] if is_bilingual else sentences(slot.source, language)
-            return [sentence(source, slot) for source in sources]
-
-        return [(slot, split(slot)) for slot in self.content.slots if self._is_open(slot)]
+        slots = self.content.slots
+        split = [[s.source] if is_bilingual else sentences(s.source, language) for s in slots]
+        texts = ["", *(source.text for sources in split for source in sources), ""]
+        neighbours = zip(texts, texts[2:], strict=False)
+        plan = []
+        for slot, sources in zip(slots, split, strict=True):
+            placed = [(source, next(neighbours)) for source in sources]
+            if self._is_open(slot):
+                plan.append((slot, [sentence(source, slot, *around) for source, around in placed]))
+        return plan
 
     async def _translated(self, items: Sequence[Passage], done: int = 0) -> list[Result]:
         total, failures = done + len(items), 0
@@ -119,7 +131,7 @@ class DocumentRun:
             if slot.limit and slot.target and not self._is_open(slot):
                 used[slot.limit] += slot.limit.measure(slot.target.text)
         for slot, own in plan:
-            targets, notes = [], []
+            targets, notes, made = [], [], Made.BY_MACHINE
             for sentence in own:
                 if sentence.item is None:
                     targets.append(sentence.source)
@@ -134,11 +146,14 @@ class DocumentRun:
                     result, findings=tuple(f for f in result.findings if f.id not in off)
                 )
                 notes += [Note(str(finding.id), finding.message) for finding in result.findings]
+                made = _MADE.get(result.origin.kind, Made.BY_MACHINE)
                 fallback = Segment() if self.content.is_bilingual else sentence.source
                 targets.append(fallback if target is None else target)
                 yield Row(slot.label, result.as_text())
             if self.content.is_bilingual:
                 slot.fill(targets[0], notes)
+                if targets[0].parts:
+                    slot.mark(made, bool(notes))
             elif any(target != s.source for target, s in zip(targets, own, strict=True)):
                 whole = (
                     targets[0] if len(own) == 1 else join(targets, self.content.languages.target)
@@ -156,10 +171,20 @@ def _restored(sentence: _Sentence, slot: Slot, result: Result) -> tuple[Segment 
         lost = (literals.placeholders.finding(f"{placeholder} is missing"),) * (
             target == result.target
         )
-        result = Result(sentence.coded.segment, target, result.findings + lost, (), result.origin)
+        result = Result(
+            sentence.coded.segment, target, result.findings + lost, (), _adapted(result)
+        )
+    if result.origin.is_match and sentence.coded.restore(result.target) is None:
+        # The person's words stand, with the finding on their tags, but the file needs every tag.
+        target = place_codes(sentence.coded.segment, " ".join(result.target.flat.split()))
+        result = replace(result, target=target, terms=(), origin=_adapted(result))
     if (restored := sentence.coded.restore(result.target)) is None:
         return None, replace(result, target=Segment(), findings=(_BAD_CODES,), terms=())
     return restored, result
+
+
+def _adapted(result: Result) -> Origin:
+    return replace(result.origin, kind="adapted") if result.origin.is_match else result.origin
 
 
 def too_long(limit: Limit, length: int) -> tuple[Finding, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 from termwise.text.concept import TermPair
@@ -21,6 +22,18 @@ class Note(NamedTuple):
 
 Fill = Callable[[Segment, Sequence[Note]], None]
 """Takes a target with the source's codes, well nested. If it is empty, only the notes count."""
+
+
+class Made(IntEnum):
+    """How a target came about, from the least trusted to the most."""
+
+    BY_MACHINE = 0
+    ADAPTED_MATCH = 1
+    EXACT_MATCH = 2
+
+
+Mark = Callable[[Made, bool], None]
+"""Writes a filled target's origin into the file. It is also told whether there are findings."""
 
 ChooseLanguages = Callable[[str, str], Pair]
 """From the languages that a file states, either of which may be empty, to the job's."""
@@ -52,6 +65,9 @@ class Slot:
     """The ids of the checks that the file switches off here."""
     count: tuple[str, str] | None = None
     """A placeholder, and a number to show in its place so that the right plural form comes."""
+    keys: tuple[str, ...] = ()
+    """What a memory may know this place by, beside its `context`."""
+    mark: Mark = lambda *_: None
 
 
 @dataclass

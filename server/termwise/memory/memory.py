@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import shutil
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -12,9 +13,10 @@ from rapidfuzz.distance import Levenshtein
 from termwise.base.disk import built
 from termwise.formats.memories import memories
 from termwise.formats.source import SourceFile
-from termwise.memory import index
+from termwise.formats.terms.reading import Reading
+from termwise.memory import index, numbers
 from termwise.memory.index import Index
-from termwise.store.units import Match, Unit, Units
+from termwise.store.units import Key, Match, Unit, Units
 from termwise.text import tagged
 from termwise.text.languages import Pair
 from termwise.text.segment import Segment
@@ -22,6 +24,8 @@ from termwise.text.words import NUMBER
 
 UNITS_FILE = "units.sqlite3"
 _CANDIDATES = 40
+_VERSION = 2
+"""Part of the folder's name: a file is imported again when more is read from it."""
 
 
 def plain(text: str | Segment) -> str:
@@ -36,9 +40,9 @@ def without_numbers(text: str | Segment) -> str:
     return NUMBER.sub("0", plain(text))
 
 
-def _key(source: str | Segment) -> int:
+def _key(source: str | Segment) -> Key:
     digest = hashlib.blake2b(without_numbers(source).encode(), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
+    return Key(int.from_bytes(digest, signed=True), " ".join(numbers.in_text(plain(source))))
 
 
 class Memory:
@@ -48,10 +52,10 @@ class Memory:
         self._index = words
 
     def same_but_for_numbers(self, source: Segment) -> list[Unit]:
-        """A person's units only, the newest first."""
+        """A person's units only, the last added first."""
         wanted = without_numbers(source)
-        found = self.units.with_key(_key(source))
-        return [u for u in found if not u.is_machine and without_numbers(u.source) == wanted]
+        found = self.units.by_people(_key(source))
+        return [unit for unit in found if without_numbers(unit.source) == wanted]
 
     def search(self, source: str) -> list[Match]:
         """Units that share words with `source`, the most similar first."""
@@ -70,8 +74,9 @@ class Memory:
 class ConfirmedMemory(Memory):
     """Segments added one at a time, by this process or another. Its index lives in memory."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, languages: Pair) -> None:
         super().__init__(folder, Index(None))
+        self.languages = languages
         self._indexed = 0
 
     def add(self, unit: Unit) -> None:
@@ -92,17 +97,25 @@ def _sources(units: Units, after: int = 0) -> Iterator[tuple[int, str]]:
     return ((id_, plain(unit.source)) for id_, unit in units.after(after))
 
 
-def imported(
-    file: SourceFile, languages: Pair, folder: Path, is_unconfirmed: bool = False
-) -> Memory:
-    """The memory in `folder`, imported from `file` if it is not there. A failure leaves nothing."""
+def _take_over_notes(unversioned: Path, units: Units) -> None:
+    """What was mined from the first version's import holds for this one, and may have taken hours."""
+    if (unversioned / UNITS_FILE).exists():
+        with closing(Units(unversioned / UNITS_FILE)) as earlier:
+            for name in earlier.notes():
+                units.set_note(name, earlier.note(name))
+
+
+def imported(file: SourceFile, languages: Pair, stem: Path, is_unconfirmed: bool = False) -> Memory:
+    """The memory at `stem`, imported from `file` if it is not there. A failure leaves nothing."""
+    folder = Path(f"{stem}.{_VERSION}")
 
     def import_units(into: Path) -> None:
         logging.getLogger("termwise").info("importing a memory, this once")
         counts = {"units": 0, "skipped": 0, "machine": 0}
+        reading = Reading(file, languages)
 
-        def counted() -> Iterator[tuple[Unit, int]]:
-            for unit in memories.read(file, languages):
+        def counted() -> Iterator[tuple[Unit, Key]]:
+            for unit in memories.read(file, languages, reading):
                 counts["units" if unit else "skipped"] += 1
                 if unit:
                     is_machine = is_unconfirmed or unit.is_machine
@@ -111,11 +124,14 @@ def imported(
 
         with closing(Units(into / UNITS_FILE)) as units:
             units.extend(counted())
+            _take_over_notes(stem, units)
             units.set_note("counts", counts)
+            units.set_note("reading", reading.sentences())
 
     def index_units(into: Path) -> None:
         with closing(Units(folder / UNITS_FILE)) as units:
             Index(into).extend(_sources(units))
 
     built(folder, import_units)
+    shutil.rmtree(stem, ignore_errors=True)
     return Memory(folder, Index(built(folder / f"index-{index.VERSION}", index_units)))

@@ -1,29 +1,120 @@
-"""A person's earlier translation of the same sentence, or of a close one, fitted to this one."""
+"""A person's earlier translation of the same sentence, fitted to this one."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from termwise.alignment.codes import place_codes
-from termwise.memory.memory import Memory, plain
-from termwise.store.units import Unit
-from termwise.text import tagged
-from termwise.text.languages import Pair
-from termwise.text.rules import rules
-from termwise.text.segment import Code, Part, Segment
-from termwise.text.words import NUMBER
+from termwise.memory import codes, numbers
+from termwise.memory.memory import ConfirmedMemory, Memory, plain
+from termwise.store.units import Context, Unit
+from termwise.text.languages import Pair, with_region
+from termwise.text.segment import Segment
+
+_FILE, _OTHER_REGION, _CONFIRMED = range(3)
 
 
-def exact_matches(memories: Sequence[Memory], source: Segment, pair: Pair) -> Iterator[Segment]:
-    """With this segment's codes, numbers and outer space. The caller must still check them."""
-    text, (leading, inner, trailing) = plain(source), source.stripped()
+@dataclass(frozen=True)
+class Reuse:
+    target: Segment
+    """With this segment's codes, numbers and outer space."""
+    unit: Unit
+    is_adapted: bool
+    rivals: tuple[str, ...] = ()
+    """Other translations, which neither the context nor the date rules out."""
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    unit: Unit
+    fitted: codes.Fitted | None
+    has_same_numbers: bool
+    authority: int
+    agreement: tuple[bool, int, bool]
+
+    @property
+    def is_exact(self) -> bool:
+        return self.has_same_numbers and self.fitted is not None and not self.fitted.is_adapted
+
+    @property
+    def standing(self) -> tuple[object, ...]:
+        return self.has_same_numbers, self.authority, self.agreement, self.is_exact
+
+    def is_newer_than(self, other: "_Candidate") -> bool:
+        """A confirmed segment without a date is from before they had one."""
+        is_known = bool(other.unit.date) or other.authority != _FILE
+        return is_known and self.unit.date > other.unit.date
+
+
+def best_match(
+    memories: Sequence[Memory],
+    source: Segment,
+    languages: Pair,
+    context: Context,
+    is_spelt_out: numbers.IsSpeltOut,
+) -> Reuse | None:
+    """What the user confirmed goes before the files. Then the context decides, then the date."""
+    leading, inner, trailing = source.stripped()
+    found = [c for memory in memories for c in _candidates(memory, inner, languages, context)]
+    found.sort(key=lambda candidate: (candidate.standing, candidate.unit.date), reverse=True)
+
+    def usable() -> Iterator[tuple[_Candidate, Segment]]:
+        in_doubt: set[str] = set()  # what a better unit has superseded does not stand in for it
+        for one in found:
+            old = plain(one.unit.source)
+            target = one.fitted and numbers.swapped(
+                old, one.fitted.target, plain(inner), languages, is_spelt_out
+            )
+            if not target:
+                in_doubt.add(old)
+            elif one.is_exact or old not in in_doubt:
+                yield one, target
+
+    if not (first := next(others := usable(), None)):
+        return None
+    best, target = first
+    rivals: dict[str, None] = {}
+    for other, text in others:
+        if other.standing != best.standing:
+            break
+        if plain(text) != plain(target) and not best.is_newer_than(other):
+            rivals[plain(text)] = None
+    whole = Segment.of(leading, *target.parts, trailing)
+    return Reuse(whole, best.unit, not best.is_exact, tuple(rivals))
+
+
+def depends_on_context(memories: Sequence[Memory], source: Segment) -> bool:
     units = [unit for memory in memories for unit in memory.same_but_for_numbers(source)]
-    for unit in sorted(units, key=lambda unit: plain(unit.source) != text):
-        changes = _changed_numbers(plain(unit.source), text, pair)
-        target = _with_codes(unit, inner)
-        if changes is not None and (fitted := _with_numbers(target, changes)):
-            yield Segment.of(leading, *fitted.parts, trailing)
+    return len({unit.target for unit in units}) > 1 and any(unit.context for unit in units)
+
+
+def _candidates(
+    memory: Memory, source: Segment, languages: Pair, here: Context
+) -> Iterator[_Candidate]:
+    units, wanted = memory.same_but_for_numbers(source), numbers.in_text(plain(source))
+    has_default = any(not unit.context.keys for unit in units)
+    for unit in units:
+        there = unit.context
+        has_key = not set(there.keys).isdisjoint(here.keys)
+        sides = ((there.before, here.before), (there.after, here.after))
+        neighbours = sum(not _comparable(a).isdisjoint(_comparable(b)) for a, b in sides)
+        is_for_elsewhere = bool(there.keys) and not has_key
+        authority = _FILE
+        if isinstance(memory, ConfirmedMemory) and not (is_for_elsewhere and here.keys):
+            is_own = with_region(memory.languages.target) == with_region(languages.target)
+            authority = _CONFIRMED if is_own else _OTHER_REGION
+        yield _Candidate(
+            unit,
+            codes.fitted(unit, source),
+            numbers.in_text(plain(unit.source)) == wanted,
+            authority,
+            (has_key, neighbours, not (is_for_elsewhere and has_default)),
+        )
+
+
+def _comparable(neighbours: Sequence[str]) -> set[str]:
+    return {"".join(plain(text).split()) for text in neighbours}
 
 
 def with_names_swapped(source: str, target: str, text: str) -> str:
@@ -32,61 +123,3 @@ def with_names_swapped(source: str, target: str, text: str) -> str:
     edits = Levenshtein.editops(old, new)
     swaps = {old[edit.src_pos]: new[edit.dest_pos] for edit in edits if edit.tag == "replace"}
     return regex.sub(r"\w+", lambda word: swaps.get(word[0], word[0]), target)
-
-
-def _changed_numbers(old: str, new: str, pair: Pair) -> dict[str, str] | None:
-    """None where swapping the digits alone might not do."""
-    pairs = set(zip(NUMBER.findall(old), NUMBER.findall(new), strict=True))
-    changes = {before: after for before, after in pairs if before != after}
-    if changes and (len(dict(pairs)) != len(pairs) or rules(pair.target).has_many_plurals):
-        return None
-    ordinal = rules(pair.source).ordinal or "(?!)"
-    for before, after in changes.items():
-        # 1st and 3rd, one and many, and March and April need other words.
-        is_counting = regex.search(rf"(?<!\d){regex.escape(before)}({ordinal}|\. \p{{L}})", old)
-        if is_counting or {before, after} & {"0", "1"} or _shape(before) != _shape(after):
-            return None
-    return changes
-
-
-def _shape(number: str) -> str:
-    return regex.sub(r"\d+", "0", number)
-
-
-def _with_numbers(target: Segment, changes: dict[str, str]) -> Segment | None:
-    """Each number keeps the target's own separators."""
-    new_digits = {tuple(regex.findall(r"\d+", old)): new for old, new in changes.items()}
-    unseen = set(new_digits)
-
-    def swap(number: "regex.Match[str]") -> str:
-        groups = tuple(regex.findall(r"\d+", number[0]))
-        if groups not in new_digits:
-            return number[0]
-        unseen.discard(groups)
-        digits = iter(regex.findall(r"\d+", new_digits[groups]))
-        return regex.sub(r"\d+", lambda _: next(digits), number[0])
-
-    swapped = target.with_texts(lambda text: NUMBER.sub(swap, text))
-    return None if unseen else swapped
-
-
-def _with_codes(unit: Unit, source: Segment) -> Segment:
-    """Codes in the same places are swapped one for one. Otherwise they are placed anew."""
-    old = tagged.parse(unit.source.strip())
-    target = tagged.parse_translation(unit.target.strip(), old)
-    if _layout(old) == _layout(source) and set(target.codes) == set(old.codes):
-        natives: dict[Part, Code] = dict(zip(old.codes, source.codes, strict=True))
-        return Segment.of(*(natives.get(part, part) for part in target.parts))
-    return place_codes(source, plain(unit.target))
-
-
-def _layout(segment: Segment) -> list[tuple[object, int]]:
-    """Each code's role, and how many letters come before it."""
-    return [
-        (
-            part.id in segment.pair_ids and part.kind,
-            sum(map(str.isalpha, segment.flat[: span.start])),
-        )
-        for span, part in segment.located()
-        if isinstance(part, Code)
-    ]

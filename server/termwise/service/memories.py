@@ -33,13 +33,17 @@ class Memories:
 
     def confirmed(self, profile: str, languages: Pair) -> ConfirmedMemory:
         """The profile's own segments in exactly these languages."""
-        return self._open(self._store.confirmed_folder(profile) / "_".join(languages))
+        folder = self._store.confirmed_folder(profile) / "_".join(languages)
+        # Another process may have deleted the profile, and made a new one of that name.
+        if folder not in self._confirmed or self._confirmed[folder].units.is_deleted:
+            self._confirmed[folder] = ConfirmedMemory(folder, languages)
+        return self._confirmed[folder]
 
     def confirmed_pairs(self, profile: str) -> frozenset[Pair]:
         folders = self._store.confirmed_folder(profile).glob("*_*") if profile else ()
         return frozenset(Pair(*folder.name.split("_")) for folder in folders)
 
-    def all_confirmed(self, profile: str, languages: Pair) -> list[Memory]:
+    def all_confirmed(self, profile: str, languages: Pair) -> list[ConfirmedMemory]:
         """Those that exist for these languages, the exact regions first."""
         fitting = [
             own for own in self.confirmed_pairs(profile) if match_pair(languages, own) == own
@@ -48,12 +52,6 @@ class Memories:
             self.confirmed(profile, own)
             for own in sorted(fitting, key=lambda p: (p != languages, p))
         ]
-
-    def _open(self, folder: Path) -> ConfirmedMemory:
-        # Another process may have deleted the profile, and made a new one of that name.
-        if folder not in self._confirmed or self._confirmed[folder].units.is_deleted:
-            self._confirmed[folder] = ConfirmedMemory(folder)
-        return self._confirmed[folder]
 
     async def hints(
         self, memories: Sequence[Memory], languages: Pair, wait: bool, aligner: str

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,8 +20,46 @@ _MIGRATIONS = [
     );
     CREATE INDEX units_by_key ON units (key);
     CREATE TABLE notes (name TEXT PRIMARY KEY, json TEXT NOT NULL)
+    """,
     """
+    ALTER TABLE units ADD COLUMN date TEXT NOT NULL DEFAULT '';
+    ALTER TABLE units ADD COLUMN author TEXT NOT NULL DEFAULT '';
+    ALTER TABLE units ADD COLUMN context TEXT NOT NULL DEFAULT '';
+    ALTER TABLE units ADD COLUMN numbers TEXT;
+    DROP INDEX units_by_key;
+    CREATE INDEX units_by_key ON units (key, numbers)
+    """,
 ]
+_INSERT = "INSERT INTO units VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
+_MOST_WITH_OTHER_NUMBERS = 200
+
+
+@dataclass(frozen=True)
+class Context:
+    """Where a segment stands, or all the places where a unit stood."""
+
+    keys: tuple[str, ...] = ()
+    """Such as a msgctxt, a resource name or a unit's id."""
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    """The neighbouring source segments."""
+
+    @staticmethod
+    def of(keys: Iterable[str] = (), before: str = "", after: str = "") -> "Context":
+        return Context(*(tuple(filter(None, own)) for own in (keys, [before], [after])))
+
+    def __bool__(self) -> bool:
+        return bool(self.keys or self.before or self.after)
+
+
+NOWHERE = Context()
+
+
+class Key(NamedTuple):
+    """What a source is looked up by."""
+
+    words: int
+    numbers: str
 
 
 class Unit(NamedTuple):
@@ -30,12 +69,29 @@ class Unit(NamedTuple):
     target: str
     is_machine: bool = False
     """Machine output or a draft, which no person has confirmed."""
+    date: str = ""
+    """Of its last change, as ISO 8601 in UTC. Empty if unknown."""
+    author: str = ""
+    context: Context = NOWHERE
 
 
 class Match(NamedTuple):
     score: float
     """From 0 to 100: the share of the source's characters that need no edit, tags aside."""
     unit: Unit
+
+
+def _written(context: Context) -> str:
+    return json.dumps(astuple(context), ensure_ascii=False) if context else ""
+
+
+def _row(unit: Unit, key: Key) -> tuple[object, ...]:
+    return *unit[:3], key.words, unit.date, unit.author, _written(unit.context), key.numbers
+
+
+def _unit(source: str, target: str, machine: int, date: str, author: str, context: str) -> Unit:
+    places = Context(*map(tuple, json.loads(context))) if context else NOWHERE
+    return Unit(source, target, bool(machine), date, author, places)
 
 
 class Units:
@@ -50,25 +106,34 @@ class Units:
     def close(self) -> None:
         self._database.close()
 
-    def extend(self, keyed: Iterable[tuple[Unit, int]]) -> None:
+    def extend(self, keyed: Iterable[tuple[Unit, Key]]) -> None:
         with self._database.transaction() as connection:
-            rows = ((*unit, key) for unit, key in keyed)
-            connection.executemany("INSERT INTO units VALUES (NULL, ?, ?, ?, ?)", rows)
+            connection.executemany(_INSERT, (_row(unit, key) for unit, key in keyed))
 
-    def replace(self, unit: Unit, key: int) -> None:
-        """Add a unit in place of any with the same source."""
+    def replace(self, unit: Unit, key: Key) -> None:
+        """In place of any with its source and context. A machine's never replaces a person's."""
+        same = "FROM units WHERE key = ? AND source = ? AND context = ?"
+        place = (key.words, unit.source, _written(unit.context))
         with self._database.transaction() as connection:
-            connection.execute("DELETE FROM units WHERE key = ? AND source = ?", (key, unit.source))
-            connection.execute("INSERT INTO units VALUES (NULL, ?, ?, ?, ?)", (*unit, key))
+            by_person = connection.execute(f"SELECT 1 {same} AND NOT is_machine", place).fetchall()
+            if not (unit.is_machine and by_person):
+                connection.execute(f"DELETE {same}", place)
+                connection.execute(_INSERT, _row(unit, key))
 
     def _select(self, condition: str, *parameters: object) -> dict[int, Unit]:
-        sql = f"SELECT id, source, target, is_machine FROM units WHERE {condition}"
-        rows = self._database.query(sql, *parameters)
-        return {id_: Unit(source, target, bool(machine)) for id_, source, target, machine in rows}
+        fields = "id, source, target, is_machine, date, author, context"
+        rows = self._database.query(f"SELECT {fields} FROM units WHERE {condition}", *parameters)
+        return {id_: _unit(*rest) for id_, *rest in rows}
 
-    def with_key(self, key: int) -> list[Unit]:
-        """The newest first."""
-        return list(self._select("key = ? ORDER BY id DESC LIMIT 200", key).values())
+    def by_people(self, key: Key) -> list[Unit]:
+        """All with these words and numbers, and some with other numbers. The last added first."""
+        words = "key = ? AND NOT is_machine"
+        found = self._select(f"{words} AND numbers = ?", *key)
+        found |= self._select(f"{words} AND numbers IS NULL", key.words)  # from before the column
+        if key.numbers:
+            newest = f"{words} ORDER BY id DESC LIMIT ?"
+            found |= self._select(newest, key.words, _MOST_WITH_OTHER_NUMBERS)
+        return [found[id_] for id_ in sorted(found, reverse=True)]
 
     def with_ids(self, ids: Sequence[int]) -> dict[int, Unit]:
         return self._select(f"id IN ({','.join('?' * len(ids))})", *ids)
@@ -86,6 +151,9 @@ class Units:
         """Something worked out from the units, or None."""
         rows = self._database.query("SELECT json FROM notes WHERE name = ?", name)
         return json.loads(rows[0][0]) if rows else None
+
+    def notes(self) -> list[str]:
+        return [name for (name,) in self._database.query("SELECT name FROM notes")]
 
     def set_note(self, name: str, value: object) -> None:
         self._database.query("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from termwise.store.units import NOWHERE, Context
 from termwise.text import tagged
 from termwise.text.concept import TermPair
 from termwise.text.segment import Segment
@@ -18,10 +19,13 @@ class Item:
     before: str = ""
     after: str = ""
     """The neighbouring segments, as context."""
+    key: str = ""
+    """Such as a msgctxt or a resource name. It chooses among a memory's translations."""
 
     def parsed(self) -> "Passage":
         before, after = (tagged.parse(text).text for text in (self.before, self.after))
-        return Passage(tagged.parse(self.text), tuple(self.terms), before, after)
+        place = Context.of([self.key], before, after)
+        return Passage(tagged.parse(self.text), tuple(self.terms), before, after, place=place)
 
 
 class Passage(NamedTuple):
@@ -33,3 +37,5 @@ class Passage(NamedTuple):
     after: str = ""
     ignored: frozenset[str] = frozenset()
     """The checks that its file switches off."""
+    place: Context = NOWHERE
+    """For the memories alone: the model never sees it."""

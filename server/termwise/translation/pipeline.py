@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from termwise.checks.finding import NO_TRANSLATION
+from termwise.checks import numbers
+from termwise.checks.finding import NO_TRANSLATION, Check, Severity
+from termwise.checks.review import Review
 from termwise.engines.base import Generator
-from termwise.memory.reuse import exact_matches
+from termwise.memory.reuse import Reuse, best_match
 from termwise.terms.termbase import Termbase
+from termwise.text import tagged
 from termwise.text.concept import TermPair
 from termwise.text.segment import Segment
 from termwise.translation.attempts import Attempt, Attempts
@@ -17,6 +20,13 @@ from termwise.translation.setup import Setup
 # Enough to fill a GPU's batch.
 SEGMENTS_AT_ONCE = 256
 _NOTHING_WHOLE = NO_TRANSLATION.finding("the model's answer was empty or cut off")
+_MOST_RIVALS_SHOWN = 3
+
+MEMORY_AMBIGUOUS = Check(
+    "memory-ambiguous",
+    Severity.WARNING,
+    "The memory has several translations, and neither the context nor the date decides",
+)
 
 
 async def translate(generator: Generator, setup: Setup, passage: Passage) -> Result:
@@ -29,7 +39,7 @@ async def translate(generator: Generator, setup: Setup, passage: Passage) -> Res
         done.target,
         tuple(findings),
         tuple(used_term(use, source, done.target, done.repaired) for use in done.review.uses),
-        Origin(run.origin),
+        run.whole_origin(),
     )
 
 
@@ -43,11 +53,42 @@ def check(setup: Setup, source: Segment, target: Segment, terms: Sequence[TermPa
 
 
 class _Run(Attempts):
+    def __init__(self, generator: Generator, setup: Setup, passage: Passage) -> None:
+        super().__init__(generator, setup, passage)
+        self._matches: list[Reuse] = []
+
     def reused(self, source: Segment) -> Attempt | None:
-        """An exact match from a memory, if one passes the checks."""
-        if source.text.strip():
-            for target in exact_matches(self._setup.memories, source, self._setup.languages):
-                if not (checked := self._review(source, target)).faults:
-                    self.origin = "model" if self.origin == "model" else "memory"
-                    return Attempt(target, checked)
-        return None
+        """A person's translation stands, with whatever the checks find."""
+        setup, place = self._setup, self._passage.place
+        if not setup.memories or not source.text.strip():
+            return None
+        match = best_match(setup.memories, source, setup.languages, place, numbers._is_spelt_out)
+        if match is None:
+            return None
+        checked = self._review(source, match.target)
+        if match.is_adapted and self._was_damaged(match, checked):
+            return None
+        if match.rivals and MEMORY_AMBIGUOUS.id not in setup.ignored:
+            others = " and ".join(f'"{text}"' for text in match.rivals[:_MOST_RIVALS_SHOWN])
+            doubt = MEMORY_AMBIGUOUS.finding(f"the memory also has {others}")
+            checked = Review(checked.uses, [*checked.faults, doubt])
+        self._matches.append(match)
+        return Attempt(match.target, checked)
+
+    def _was_damaged(self, match: Reuse, checked: Review) -> bool:
+        """The adaptation brought a kind of fault that the person's own unit does not have."""
+        if not checked.faults:
+            return False
+        source = tagged.parse(match.unit.source)
+        own = self._review(source, tagged.parse_translation(match.unit.target, source))
+        return not {fault.id for fault in checked.faults} <= {fault.id for fault in own.faults}
+
+    def whole_origin(self) -> Origin:
+        """A segment is a match only if the model had no part in it."""
+        if self.origin == "model" or not self._matches:
+            return Origin(self.origin)
+        kind = "adapted" if any(match.is_adapted for match in self._matches) else "memory"
+        if len(self._matches) > 1:
+            return Origin(kind)
+        unit = self._matches[0].unit
+        return Origin(kind, author=unit.author, date=unit.date, context=unit.context)

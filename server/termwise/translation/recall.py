@@ -8,7 +8,7 @@ from termwise.checks.completeness import expected_length
 from termwise.checks.register import strays
 from termwise.engines.guard import defuse
 from termwise.memory import similar
-from termwise.memory.memory import plain
+from termwise.memory.memory import plain, without_numbers
 from termwise.memory.reuse import with_names_swapped
 from termwise.store.units import Unit
 from termwise.terms.glossary import FoundTerm, find_terms
@@ -39,7 +39,10 @@ def with_memories(brief: Brief, setup: Setup, text: str, terms: Sequence[FoundTe
 
     def is_usable(unit: Unit) -> bool:
         source, target = plain(unit.source), plain(unit.target)
-        return is_well_aligned(source, target, setup.languages) and obeys_termbase(source, target)
+        # A match that could not be adapted shows how a person words this very sentence.
+        is_match = not unit.is_machine and without_numbers(source) == without_numbers(text)
+        is_sound = is_match or is_well_aligned(source, target, setup.languages)
+        return is_sound and obeys_termbase(source, target)
 
     matches = similar.choose(setup.memories, text, is_usable)
     examples = tuple(

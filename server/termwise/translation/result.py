@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from termwise.checks.finding import Finding
+from termwise.store.units import NOWHERE, Context
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.uses import TermUse
 from termwise.text.concept import Status, TermPair
@@ -36,6 +37,14 @@ class Origin:
     model: str = ""
     prompt: str = ""
     notices: tuple[str, ...] = ()
+    author: str = ""
+    date: str = ""
+    context: Context = NOWHERE
+
+    @property
+    def is_match(self) -> bool:
+        """Its words are a person's."""
+        return self.kind in ("memory", "adapted")
 
 
 @dataclass(frozen=True)

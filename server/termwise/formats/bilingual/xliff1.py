@@ -5,8 +5,8 @@ from copy import deepcopy
 from functools import partial
 
 from termwise.formats.bilingual.xliff_inline import Inline, existing
-from termwise.formats.bilingual.xliff_vendors import Vendor
-from termwise.formats.content import Limit, Note, Slot
+from termwise.formats.bilingual.xliff_vendors import Mark, Vendor
+from termwise.formats.content import Limit, Made, Note, Slot
 from termwise.formats.xml_file import XML_SPACE, add_after, child, empty, inherited
 from termwise.formats.xmlstream import XML_LANG, Element
 from termwise.text.languages import Pair, primary
@@ -37,6 +37,11 @@ def _limit(unit: Element) -> Limit | None:
     return None
 
 
+def _keys(unit: Element) -> tuple[str, ...]:
+    contexts = (context.text for context in unit.iterfind("{*}context-group/{*}context"))
+    return tuple(filter(None, (unit.get("resname"), unit.get("id"), *contexts)))
+
+
 class _Unit:
     def __init__(
         self, element: Element, source: Element, part: Element, language: str, vendor: Vendor
@@ -45,6 +50,7 @@ class _Unit:
         self._language, self._vendor = language, vendor
         self._segmented = child(element, "seg-source")
         self._target = child(element, "target")
+        self._marks: dict[str, Mark] = {}
 
     def slots(self) -> Iterator[Slot]:
         marks, own_marks = _marks(self._segmented), _marks(self._target)
@@ -64,7 +70,8 @@ class _Unit:
                 flow = Inline(sub)
                 yield Slot(flow.segment, partial(_fill_sub_flow, flow, sub), label)
             fill = partial(self._fill, inline, mid)
-            yield Slot(inline.segment, fill, label, target, is_locked, limit)
+            keys, mark = _keys(self._element), partial(self._mark, mid or "")
+            yield Slot(inline.segment, fill, label, target, is_locked, limit, keys=keys, mark=mark)
 
     def _translation(self, written: Element | None, source: Segment, mid: str) -> Segment | None:
         """Some tools fill the targets with copies of the source, and say so."""
@@ -88,8 +95,13 @@ class _Unit:
                 stated = element.get(name, "" if element is self._part else self._language)
                 if primary(stated.lower()) != primary(self._language):
                     element.set(name, self._language)
-            self._vendor.mark(self._element, self._target, mid or "")
         self._vendor.annotate(self._target, holder, notes)
+
+    def _mark(self, mid: str, made: Made, has_findings: bool) -> None:
+        self._marks[mid] = Mark(made, not has_findings and made is Made.EXACT_MATCH)
+        if self._target is not None:
+            weakest = min(self._marks.values())
+            self._vendor.mark(self._element, self._target, mid, self._marks[mid], weakest)
 
     def _target_mark(self, target: Element, mid: str) -> Element:
         """A target gets the segmented source's frame, with nothing in its segments."""

@@ -6,13 +6,18 @@ from functools import partial
 from lxml import etree
 
 from termwise.formats.bilingual.xliff_inline import Inline, existing
-from termwise.formats.content import MAKER, Limit, Note, Slot
+from termwise.formats.content import MAKER, Limit, Made, Note, Slot
 from termwise.formats.xml_file import XML_SPACE, add_after, child, inherited, sibling_tag
 from termwise.formats.xmlstream import XML_LANG, Element, writable
 from termwise.text.languages import Pair, primary
 from termwise.text.segment import Segment
 
 _SIZE = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"
+_SUB_STATES = {
+    Made.BY_MACHINE: "termwise:machine-translation",
+    Made.ADAPTED_MATCH: "termwise:adapted-match",
+    Made.EXACT_MATCH: "termwise:exact-match",
+}
 
 
 def slots(root: Element, languages: Pair) -> Iterator[Slot]:
@@ -30,7 +35,11 @@ def slots(root: Element, languages: Pair) -> Iterator[Slot]:
                 if inline.segment.text.strip():
                     label = "/".join(filter(None, (unit.get("id"), segment.get("id"))))
                     fill = partial(_fill, root, languages.target, unit, segment, source, inline)
-                    yield Slot(inline.segment, fill, label, target, is_barred, limit)
+                    keys = tuple(filter(None, (unit.get("name"), unit.get("id"))))
+                    mark = partial(_mark, segment)
+                    yield Slot(
+                        inline.segment, fill, label, target, is_barred, limit, keys=keys, mark=mark
+                    )
 
 
 def _limit(unit: Element, profiles: Element | None) -> Limit | None:
@@ -65,11 +74,14 @@ def _fill(
         if primary(root.get("trgLang", "").lower()) != primary(language):
             root.set("trgLang", language)
         target.attrib.pop(XML_LANG, "")
-        segment.attrib.update({"state": "translated", "subState": "termwise:machine-translation"})
     for note in notes:
         element = etree.SubElement(_notes(unit), sibling_tag(unit, "note"))
         element.attrib.update({"category": MAKER, "appliesTo": "target"})
         element.text = writable(str(note))
+
+
+def _mark(segment: Element, made: Made, _: bool) -> None:
+    segment.attrib.update({"state": "translated", "subState": _SUB_STATES[made]})
 
 
 def _notes(unit: Element) -> Element:

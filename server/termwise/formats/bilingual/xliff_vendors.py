@@ -1,18 +1,31 @@
-"""How plain XLIFF 1, Trados and memoQ each lock a segment, mark a draft and keep a comment."""
+"""How plain XLIFF 1, Trados and memoQ each lock a segment, mark its origin and keep a comment."""
 
 import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from lxml import etree
 
-from termwise.formats.content import MAKER, Note
+from termwise.formats.content import MAKER, Made, Note
 from termwise.formats.xml_file import add_after, sibling_tag
 from termwise.formats.xmlstream import Element, writable
 
 _SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 _MQ = "{MQXliff}"
 _FIRST_MEMOQ_WITH_MT_STATUS = 7
+_QUALIFIERS = {
+    Made.BY_MACHINE: "mt-suggestion",
+    Made.ADAPTED_MATCH: "fuzzy-match",
+    Made.EXACT_MATCH: "exact-match",
+}
+_PERCENTS = {Made.ADAPTED_MATCH: "99", Made.EXACT_MATCH: "100"}
+
+
+class Mark(NamedTuple):
+    made: Made
+    is_done: bool
+    """An exact match without findings. All else waits for review."""
 
 
 class Vendor:
@@ -30,14 +43,15 @@ class Vendor:
     def is_untouched(self, unit: Element, mid: str) -> bool:  # noqa: ARG002
         return False
 
-    def mark(self, unit: Element, target: Element, mid: str) -> None:  # noqa: ARG002
+    def mark(self, unit: Element, target: Element, mid: str, own: Mark, weakest: Mark) -> None:  # noqa: ARG002
+        """Where a unit has one mark for all its segments, it gets the weakest of theirs."""
         if unit.get("approved") == "yes":
             unit.set("approved", "no")
         if self._root.get("version") == "1.0":
-            target.set("state", "needs-review")
+            target.set("state", "translated" if weakest.is_done else "needs-review")
         else:
-            target.set("state", "needs-review-translation")
-            target.set("state-qualifier", "mt-suggestion")
+            target.set("state", "translated" if weakest.is_done else "needs-review-translation")
+            target.set("state-qualifier", _QUALIFIERS[weakest.made])
 
     def annotate(self, target: Element, holder: Element, notes: Sequence[Note]) -> None:
         if holder is target:
@@ -64,9 +78,12 @@ class _MemoQ(Vendor):
     def is_untouched(self, unit: Element, _: str) -> bool:
         return unit.get(f"{_MQ}status") == "NotStarted"
 
-    def mark(self, unit: Element, *_: object) -> None:
-        unit.set(f"{_MQ}status", self._status)
-        unit.attrib.pop(f"{_MQ}percent", "")
+    def mark(self, unit: Element, target: Element, mid: str, own: Mark, weakest: Mark) -> None:  # noqa: ARG002
+        if percent := _PERCENTS.get(weakest.made):
+            unit.attrib.update({f"{_MQ}status": "PreTranslated", f"{_MQ}percent": percent})
+        else:
+            unit.set(f"{_MQ}status", self._status)
+            unit.attrib.pop(f"{_MQ}percent", "")
 
 
 class _Trados(Vendor):
@@ -86,13 +103,16 @@ class _Trados(Vendor):
         definition = self._definition(unit, mid)
         return definition is not None and not definition.get("conf")
 
-    def mark(self, unit: Element, target: Element, mid: str) -> None:
+    def mark(self, unit: Element, target: Element, mid: str, own: Mark, weakest: Mark) -> None:
         if (definition := self._definition(unit, mid)) is None:
-            super().mark(unit, target, mid)
+            super().mark(unit, target, mid, own, weakest)
             return
         for stale in ("percent", "text-match", "struct-match"):
             definition.attrib.pop(stale, "")
-        definition.attrib.update({"conf": "Draft", "origin": "mt", "origin-system": MAKER})
+        level = "Translated" if own.is_done else "Draft"
+        definition.attrib.update({"conf": level, "origin": "mt", "origin-system": MAKER})
+        if percent := _PERCENTS.get(own.made):
+            definition.attrib.update({"origin": "tm", "percent": percent})
 
     def annotate(self, target: Element, holder: Element, notes: Sequence[Note]) -> None:
         if holder is target:

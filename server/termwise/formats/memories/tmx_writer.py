@@ -13,17 +13,24 @@ from termwise.text.segment import Kind, Segment
 
 
 def write(units: Iterable[Unit], languages: Pair) -> Iterator[bytes]:
+    return write_each(((unit, languages) for unit in units), languages.source)
+
+
+def write_each(units: Iterable[tuple[Unit, Pair]], source_language: str) -> Iterator[bytes]:
+    """Each unit in its own languages."""
     header = etree.Element(
         "header",
         {"o-tmf": "Termwise", "segtype": "sentence", "adminlang": "en", "datatype": "plaintext"},
         creationtool="Termwise",
         creationtoolversion=metadata.version("termwise"),
-        srclang=languages.source,
+        srclang=source_language,
     )
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
     yield etree.tostring(header) + b"\n<body>\n"
-    for unit in units:
-        element = etree.Element("tu", {"creationid": "MT!"} if unit.is_machine else {})
+    for unit, languages in units:
+        element = _described(unit)
+        if languages.source != source_language:
+            element.set("srclang", languages.source)
         source = tagged.parse(unit.source)
         sides = (source, tagged.parse_translation(unit.target, source))
         for language, segment in zip(languages, sides, strict=True):
@@ -33,6 +40,28 @@ def write(units: Iterable[Unit], languages: Pair) -> Iterator[bytes]:
             )
         yield etree.tostring(element, encoding="utf-8") + b"\n"
     yield b"</body>\n</tmx>\n"
+
+
+def _described(unit: Unit) -> Element:
+    """With the properties that Trados and memoQ write."""
+    element = etree.Element("tu")
+    if author := writable(unit.author) or "MT!" * unit.is_machine:
+        element.attrib.update({"creationid": author, "changeid": author})
+    if unit.date:
+        date = unit.date[:19].replace("-", "").replace(":", "") + "Z"
+        element.attrib.update({"creationdate": date, "changedate": date})
+    properties = {
+        "x-ConfirmationLevel": ["Draft" if unit.is_machine else "Translated"]
+        if unit.author
+        else [],
+        "x-context": unit.context.keys,
+        "x-context-pre": unit.context.before,
+        "x-context-post": unit.context.after,
+    }
+    for name, values in properties.items():
+        for value in values:
+            etree.SubElement(element, "prop", type=name).text = writable(value)
+    return element
 
 
 def _fill(seg: Element, segment: Segment) -> None:

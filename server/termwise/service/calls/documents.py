@@ -11,6 +11,7 @@ from termwise.documents.run import DocumentRun, OnProgress
 from termwise.formats import registry
 from termwise.formats.content import Content
 from termwise.formats.source import SourceFile
+from termwise.memory.reuse import depends_on_context
 from termwise.service import limits
 from termwise.service.calls.segments import SegmentCalls
 from termwise.service.requests import Options
@@ -84,7 +85,11 @@ class DocumentCalls(SegmentCalls):
             return await self._translate(options, passage)
 
         return DocumentRun(
-            content, translate, partial(pipeline.check, setup), ignored=setup.ignored
+            content,
+            translate,
+            partial(pipeline.check, setup),
+            ignored=setup.ignored,
+            depends_on_context=partial(depends_on_context, setup.memories),
         )
 
     def _with_register(self, options: Options, content: Content) -> Options:
