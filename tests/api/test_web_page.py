@@ -80,7 +80,8 @@ def test_a_profile_is_made_filled_corrected_exported_and_deleted(page, client, w
     page.get_by_label("Add termbases and memories").set_input_files(files)
     expect(page.get_by_text("bad.tbx, line 1: malformed XML")).to_be_visible()
     expect(row(page, "pumps.tmx")).to_contain_text("Memory")
-    expect(row(page, "1 term pair")).to_contain_text("1 skipped: no term in both en and es")
+    expect(row(page, "1 term pair")).to_contain_text("1 left out")
+    expect(row(page, "1 term pair")).to_contain_text('Column B ("es") holds the Spanish terms.')
     expect(row(page, "eje")).to_contain_text(MARKUP)
     page.get_by_label("Search terms").fill("RODETE")
     expect(row(page, "eje")).to_have_count(0)
@@ -118,6 +119,34 @@ def test_a_segment_is_tried_corrected_and_confirmed(page, client, write):
     press(page, "Translate")
     expect(page.get_by_text("Memory match, 100%")).to_be_visible()
     expect(page.locator("#target")).to_have_text("😀 The home is vast.")
+
+
+def test_a_match_shows_its_origin_and_its_findings_severity(page, client, write):
+    unit = ("Wait 5 minutes.", "5 Minuten warten.", ' creationid="anna">')
+    memory = write("m.tmx", tmx(unit, (unit[0], "5 Minuten ruhen.", unit[2])))
+    open_profile(page, client, "translate", ("en", "de"), memories=memory)
+    page.get_by_label("Source").fill("Wait 7 minutes.")
+    press(page, "Translate")
+    expect(page.get_by_text("adapted from the memory")).to_contain_text("anna")
+    expect(page.locator(".badge.warning")).to_have_text("warning: memory-ambiguous")
+
+
+def test_checks_are_switched_and_an_edit_is_undone(page, client, write):
+    terms = write("t.csv", "es,en,status\neje,shaft,\n,thingy,forbidden\n")
+    name = open_profile(page, client, "profile", termbases=terms, style="Be brief.")
+    page.get_by_text("Checks", exact=True).click()
+    page.get_by_label("A URL or an e-mail").uncheck()
+    page.get_by_label("Also check the meaning").check()
+    press(page, "Save")
+    expect(page.get_by_text("Checks (1 switched off)")).to_be_visible()
+    saved = client.profile(name)
+    assert (saved.ignore, saved.meaning, saved.style) == (("urls",), True, "Be brief.")
+    row(page, "thingy").get_by_role("button", name="Edit").click()
+    press(page, "Remove term")
+    page.get_by_text("Your edits (1)").click()
+    assert client.search_terms("thingy", profile=name) == []
+    press(page, "Undo")
+    expect(row(page, "thingy").get_by_role("button", name="Edit")).to_be_visible()
 
 
 def test_the_translation_streams_in(page, client):
@@ -180,9 +209,7 @@ def test_mined_pairs_are_accepted_forbidden_and_discarded(page, client, write):
 
 
 def test_candidates_from_monolingual_text_are_reviewed_too(page, client, write):
-    hints = write(
-        "c.csv", 'es,en,status,definition\nrodete,impeller,hint,"score 0.70: An impeller."\n'
-    )
+    hints = write("c.csv", "es,en,status,score,definition\nrodete,impeller,hint,0.7,An impeller.\n")
     name = open_profile(page, client, "mining", termbases=hints)
     expect(row(page, "rodete")).to_contain_text("An impeller.")
     press(page, "Accept")
@@ -192,7 +219,7 @@ def test_candidates_from_monolingual_text_are_reviewed_too(page, client, write):
 
 def test_one_profiles_pairs_are_gone_before_anothers_have_come(page, client, write):
     client.save_profile("other", "es", "en")
-    hints = write("c.csv", 'es,en,status,definition\neje,shaft,hint,"score 0.70: A shaft."\n')
+    hints = write("c.csv", "es,en,status,score,definition\neje,shaft,hint,0.7,A shaft.\n")
     name = open_profile(page, client, "mining", termbases=hints)
     assert [file.name for file in client.profile(name).files.termbases] == ["c.csv"]
     expect(row(page, "eje")).to_be_visible()

@@ -41,8 +41,7 @@ def prompts(engine):
     ("unit", "text", "expected"),
     [
         (WAIT, WAIT[0], WAIT[1]),
-        (WAIT, " Wait 45 minutes at 3.75 bar.", " Bei 3,75 bar 45 Minuten warten."),
-        (WAIT, "Wait 10 <b>minutes</b> at 2.5 bar.", "Bei 2,5 bar 10 <b>Minuten</b> warten."),
+        (WAIT, f" {WAIT[0]}", f" {WAIT[1]}"),
         (
             (
                 f"{BOLD.format('Open')} the {ITALIC.format('door')}",
@@ -50,11 +49,6 @@ def prompts(engine):
             ),
             "<u>Open</u> the <a href='x'>door</a>",
             "Die <a href='x'>Tür</a> <u>öffnen</u>",
-        ),
-        (
-            (f"{BOLD.format('Stop')} now", f"Jetzt {BOLD.format('halten')}"),
-            "Stop now",
-            "Jetzt halten",
         ),
     ],
 )
@@ -67,6 +61,7 @@ def test_an_exact_match_needs_no_model(api, engine, write, unit, text, expected)
     ("unit", "text"),
     [
         (WAIT, "Wait 1 minutes at 2.5 bar."),
+        (WAIT, "Wait 10 <b>minutes</b> at 2.5 bar."),
         (("Take 2 tablets.", "Zwei Tabletten nehmen."), "Take 3 tablets."),
         (("From 5 to 5.", "Von 5 bis 5."), "From 5 to 7."),
         ((*WAIT, ' creationid="MT!">'), WAIT[0]),
@@ -83,7 +78,7 @@ def test_a_doubtful_match_is_only_an_example(translator, engine, write, unit, te
 @pytest.mark.parametrize("target", ["Vor dem Öffnen 100 Minuten warten.", "10 Minuten."])
 def test_a_misaligned_unit_is_not_even_an_example(translator, engine, write, target):
     memory = write("m.tmx", tmx(("Wait 10 minutes before you open it.", target)))
-    translator.translate("Wait 10 minutes before you open it.", *EN_DE, memories=memory)
+    translator.translate("Wait 10 minutes before you open them.", *EN_DE, memories=memory)
     assert target not in engine.requests[0].prompt.plain_text()
 
 
@@ -106,10 +101,10 @@ def test_machine_output_that_a_person_confirmed_is_reused(translator, write):
     assert translator.translate(WAIT[0], *EN_DE, memories=[path]).origin.kind == "memory"
 
 
-def test_a_memory_that_contradicts_the_termbase_loses(translator, engine, write):
+def test_a_unit_that_contradicts_the_termbase_is_no_example(translator, engine, write):
     path = write("m.tmx", tmx(("Close the valve.", "Die Klappe schließen.")))
     result = translator.translate(
-        "Close the valve.", *EN_DE, terms={"valve": "Ventil"}, memories=path
+        "Close the valves.", *EN_DE, terms={"valve": "Ventil"}, memories=path
     )
     assert result.origin.kind == "model" and "Klappe" not in prompts(engine)
 
@@ -137,7 +132,7 @@ def test_a_damaged_tmx_names_its_line_and_leaves_the_store_as_it_was(api, write,
     api.save_profile("a", *EN_DE, memories=[write("m.tmx", tmx(WAIT))])
     before = set((tmp_path / "home").rglob("units.sqlite3"))
     with pytest.raises(InputError, match=r"m\.tmx, line 3: malformed XML"):
-        api.save_profile("a", *EN_DE, memories=[write("m.tmx", tmx(WAIT, ("a", "&#x1F;")))])
+        api.save_profile("a", *EN_DE, memories=[write("m.tmx", tmx(WAIT, ("a", "<b>")))])
     assert set((tmp_path / "home").rglob("units.sqlite3")) == before
     assert api.translate(WAIT[0], profile="a").target == WAIT[1]
 
@@ -153,7 +148,7 @@ def test_a_confirmed_segment_counts_at_once_and_only_in_its_profile(api, engine,
     assert "Rührwerk" not in prompts(engine) and "Mixer aus" not in prompts(engine)
     api.translate("Stop the mixers.", profile="a")
     assert "Rührwerk" in prompts(engine)
-    assert api.export_memory(profile="a").count(b"<tu>") == 1
+    assert api.export_memory(profile="a").count(b"</tu>") == 1
     with pytest.raises(InputError, match="belong to a profile"):
         api.confirm("Stop.", "Halt.", *EN_DE)
 

@@ -45,7 +45,7 @@ def test_mined_pairs_are_reviewed(api, write):
         ("gasket", "Dichtring", "score 0.90", ("", "Der Dichtring leckt."))
     ]
     assert api.look_up_terms("a gasket", profile="a")[0].pairs[0].score == 0.9
-    api.change_terms(profile="a", add={"gasket": "Dichtring"})
+    api.change_terms(profile="a", accept={"gasket": "Dichtring"})
     assert api.candidates(profile="a").pairs == []
     assert api.look_up_terms("a gasket", profile="a")[0].status is Status.ADMITTED
 

@@ -83,10 +83,10 @@ def read(message: Any, kind: type[T]) -> T:
     hints = _hints(kind)
     return kind(
         **{
-            field.name: _reader(field, hints[field.name])(value)
+            field.name: _reader(field, hints[field.name])(getattr(message, field.name))
             for field in message.DESCRIPTOR.fields
-            if (value := getattr(message, field.name))
-            or not (field.enum_type or field.containing_oneof)
+            if (message.HasField(field.name) if field.containing_oneof else not field.enum_type)
+            or getattr(message, field.name)
         }
     )
 

@@ -56,6 +56,11 @@ class Check:
 NO_TRANSLATION = Check(
     "no-translation", Severity.ERROR, "The model's answer was empty or cut off. The target is empty"
 )
+MEMORY_AMBIGUOUS = Check(
+    "memory-ambiguous",
+    Severity.WARNING,
+    "The memory has several translations, and neither the context nor the date decides",
+)
 TOO_LONG = Check(
     "too-long", Severity.ERROR, "In a document: the target is past the unit's length limit"
 )

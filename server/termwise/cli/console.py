@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from termwise.base.errors import InputError, TermwiseError
@@ -45,7 +44,7 @@ def print_row(name: str, number: int, row: "Row", as_json: bool, is_result: bool
     """A segment as JSON, or its findings: on standard output if they are the result."""
     if as_json:
         place = {"file": name, "unit": row.label} if name else {}
-        print_json(asdict(row.translation) | place)
+        print_json(row.translation.as_json() | place)
         return
     place_name = row.label if " " in row.label else f"segment {row.label or number}"
     for finding in row.translation.findings:

@@ -47,17 +47,24 @@ def memory(
                 "source": tagged.parse(unit.source).text,
                 "target": tagged.parse(unit.target).text,
                 "origin": "machine" if unit.is_machine else "person",
+                "author": unit.author,
+                "date": unit.date,
             }
             for score, unit in found
         )
         if as_json:
             for row in rows:
                 print_json(row)
-            return
-        header = ["score"] * (match is not None) + ["source", "target", "origin"]
-        print_table(header, [list(map(str, row.values())) for row in rows])
+        else:
+            header = ["score"] * (match is not None) + [
+                "source",
+                "target",
+                "origin",
+                "author",
+                "date",
+            ]
+            print_table(header, [list(map(str, row.values())) for row in rows])
         (info,) = translator.run(service.describe_files(asked))
-        say(
-            f"{info.units} units, {info.machine} of them unconfirmed; "
-            f"{info.skipped} skipped for lack of one of the languages"
-        )
+        for sentence in info.reading:
+            say(sentence)
+        say(f"{info.units} units, {info.machine} of them unconfirmed; {info.skipped} skipped")

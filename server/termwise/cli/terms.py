@@ -32,12 +32,14 @@ def terms(
     if as_json:
         for pair in pairs:
             print_json(asdict(pair))
-        return
-    print_table(
-        ("source", "target", "status", "part of speech", "definition"),
-        [(p.source, p.target, p.status, p.part_of_speech, p.definition[:80]) for p in pairs],
-    )
+    else:
+        print_table(
+            ("source", "target", "status", "part of speech", "definition"),
+            [(p.source, p.target, p.status, p.part_of_speech, p.definition[:80]) for p in pairs],
+        )
     if match is None:
+        for sentence in info.reading:
+            say(sentence)
         say(f"{len(pairs)} pairs; {info.skipped} entries skipped (no term in both languages)")
         if banned:
             say(f"forbidden in every translation: {', '.join(banned)}")

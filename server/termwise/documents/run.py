@@ -54,10 +54,14 @@ class DocumentRun:
     ignored: frozenset[str] = frozenset()
     depends_on_context: Callable[[Segment], bool] = lambda _: False
     """Only such a segment is told its place, so that all others are translated once."""
+    prepare: Callable[[Sequence[Passage]], Awaitable[None]] | None = None
+    """Is told all that will be translated. Its failure is the document's."""
 
     async def run(self) -> TranslatedDocument:
         plan = await asyncio.to_thread(self._plan)
         items = list(dict.fromkeys(s.item for _, own in plan for s in own if s.item))
+        if self.prepare:
+            await self.prepare(items)
         results = dict(zip(items, await self._translated(items), strict=True))
         kept = [slot for slot in self.content.slots if not self._is_open(slot)]
         redo = await asyncio.to_thread(consistency.deviations, results, kept, self.check)
@@ -171,9 +175,8 @@ def _restored(sentence: _Sentence, slot: Slot, result: Result) -> tuple[Segment 
         lost = (literals.placeholders.finding(f"{placeholder} is missing"),) * (
             target == result.target
         )
-        result = Result(
-            sentence.coded.segment, target, result.findings + lost, (), _adapted(result)
-        )
+        result = replace(result, source=sentence.coded.segment, target=target, terms=())
+        result = replace(result, findings=result.findings + lost, origin=_adapted(result))
     if result.origin.is_match and sentence.coded.restore(result.target) is None:
         # The person's words stand, with the finding on their tags, but the file needs every tag.
         target = place_codes(sentence.coded.segment, " ".join(result.target.flat.split()))

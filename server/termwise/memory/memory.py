@@ -98,7 +98,7 @@ def _sources(units: Units, after: int = 0) -> Iterator[tuple[int, str]]:
 
 
 def _take_over_notes(unversioned: Path, units: Units) -> None:
-    """What was mined from the first version's import holds for this one, and may have taken hours."""
+    """What was mined from an earlier import holds for this one, and may have taken hours."""
     if (unversioned / UNITS_FILE).exists():
         with closing(Units(unversioned / UNITS_FILE)) as earlier:
             for name in earlier.notes():

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import regex
 
-from termwise.text.languages import Pair, primary
+from termwise.text.languages import Pair
 from termwise.text.rules import rules
 from termwise.text.segment import Segment
 from termwise.text.words import NUMBER
@@ -19,12 +19,6 @@ _HOUR = r"{}(?:[:.]\d\d)?\s?[ap]\.?\s?m\b"
 _NOON = 12
 # Neighbours that follow a number's sound: "an 8 m hose", "l'8", "5'te", "5:ssä", "5-ös", "3을".
 _ELIDED_OR_SUFFIXED = r"\p{{L}}['’]{0}|{0}['’:]\p{{Ll}}"
-_BY_SOUND = {
-    "en": r"\ban? \W?{0}",
-    "hu": r"\baz? {0}|{0}-\p{{Ll}}",
-    "it": r"\b(?:il|[dn]el|d?al|sul) {0}",
-    "ko": r"{0}[은는이가을를과와로으]",
-}
 
 
 def in_text(text: str) -> list[str]:
@@ -114,5 +108,5 @@ def _counts(number: str, source: str) -> bool:
 
 
 def _shapes_sounds(number: str, target: str, language: str) -> bool:
-    patterns = (_ELIDED_OR_SUFFIXED, _BY_SOUND.get(primary(language), "(?!)"))
+    patterns = (_ELIDED_OR_SUFFIXED, rules(language).number_sounds or "(?!)")
     return any(_search(pattern, number, target) for pattern in patterns)

@@ -23,6 +23,7 @@ class Options:
     priority: Priority = Priority.DOCUMENT
     frequent_words: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
+    meaning: bool = False
     glossary: str = ""
     """The id of a stored glossary, which goes before every termbase. Not on the wire."""
     is_bare: bool = False
@@ -59,6 +60,7 @@ class FileInfo:
     languages: tuple[str, ...] = ()
     units: int = 0
     machine: int = 0
+    reading: tuple[str, ...] = ()
 
 
 class ListedTerm(NamedTuple):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import replace
 
 from termwise.base.errors import InputError
@@ -13,10 +14,10 @@ from termwise.service import limits
 from termwise.service.memories import Memories
 from termwise.service.requests import Options
 from termwise.service.resources import Resources
-from termwise.store.profile import Profile
+from termwise.service.terminology import Terminology
+from termwise.store.profile import File, Profile
 from termwise.store.store import Store
 from termwise.terms.dictionary import commonest_words
-from termwise.terms.glossary import pair_key
 from termwise.terms.morphology import morphology
 from termwise.terms.termbase import Termbase
 from termwise.text.concept import TermPair
@@ -42,10 +43,10 @@ class Setups:
         """With what the request leaves open filled in from its profile."""
         if not asked.profile:
             asked = _completed(replace(asked, profile=self.defaults.profile), self.defaults)
+        limits.check_ignored(asked.ignore)
         if asked.profile:
             asked = _completed(asked, self._store.profile(asked.profile))
         limits.check_style(asked.formality, asked.style)
-        limits.check_ignored(asked.ignore)
         return asked
 
     async def current(self, asked: Options, model: Model | None = None) -> Setup:
@@ -84,11 +85,10 @@ class Setups:
         )
         if options.is_bare:
             return bare
-        own, discarded = self._store.own_terms.read(options.profile, pair)
-        first = [
-            Termbase.of(pairs, pair) for pairs in (self._glossary(options, pair), own) if pairs
-        ]
-        termbases = [await self._resources.termbase(file, pair) for file in files.termbases]
+        terminology, glossary = await self.terminology(options), self._glossary(options, pair)
+        overlay = terminology.overlay()
+        first = [Termbase.of(glossary, pair)] if glossary else []
+        termbases = overlay.over(terminology.termbases)
         dictionaries = [await self._resources.dictionary(file, pair) for file in files.dictionaries]
         confirmed, trusted, doubted = await self.memories(options)
         hints = await self._memories.hints(trusted, pair, waits_for_mining, aligner)
@@ -105,11 +105,29 @@ class Setups:
             or (commonest_words(pair.source) if dictionaries else frozenset()),
             formality=await asyncio.to_thread(_register, options, [*confirmed, *trusted]),
             ignored=frozenset(options.ignore),
+            meaning=options.meaning,
             style=options.style,
             repairs=not options.no_repair,
-            discarded=frozenset(map(pair_key, discarded)),
+            discarded=overlay.discarded,
             typical=next(filter(None, (own.demonstrations for own in hints)), ()),
         ).with_own_demonstrations()
+
+    async def terminology(self, options: Options) -> Terminology:
+        await self.settle_edits(options.profile)
+        return await self._terminology(
+            options.profile, languages_of(options), options.files.termbases
+        )
+
+    async def _terminology(self, profile: str, pair: Pair, files: tuple[File, ...]) -> Terminology:
+        named = [(file.name, await self._resources.termbase(file, pair)) for file in files]
+        return Terminology(self._store.edits(profile), pair, named)
+
+    async def settle_edits(self, profile: str) -> None:
+        """Ends the migration from format 2, which needs the files that the edits were made to."""
+        for pair in self._store.edits(profile).inherited_languages():
+            files = self._store.profile(profile).files.termbases
+            with suppress(InputError):  # until the file is mended, the rows count as they are
+                (await self._terminology(profile, pair, files)).settle_inherited()
 
     async def memories(self, options: Options) -> tuple[list[Memory], list[Memory], list[Memory]]:
         """The confirmed segments, the memories, and those that count as unconfirmed."""
@@ -138,7 +156,7 @@ def languages_of(options: Options) -> Pair:
 def _register(options: Options, memories: list[Memory]) -> Formality | None:
     """What the user chose, else what the memories' translators use, else the formal."""
     pair = languages_of(options)
-    if options.formality or not rules(pair.target).pronouns:
+    if options.formality or not rules(pair.target).address:
         return Formality(options.formality) if options.formality else None
     newest = (m.units.after(m.units.last_id() - _UNITS_FOR_REGISTER) for m in memories)
     texts = (
@@ -155,4 +173,6 @@ def _completed(asked: Options, base: Options | Profile) -> Options:
         files=asked.files + base.files,
         formality=asked.formality or base.formality,
         style=asked.style or base.style,
+        ignore=tuple(dict.fromkeys(asked.ignore + base.ignore)),
+        meaning=asked.meaning or base.meaning,
     )

@@ -30,9 +30,22 @@ class Files:
     def without(self, is_unwanted: Callable[[File], bool]) -> "Files":
         return Files(*(tuple(filterfalse(is_unwanted, own)) for own in self.by_role().values()))
 
+    def updated(self, named: "Files") -> "Files":
+        """A file takes the place of one with its name or content. New files go first."""
+        return Files(*map(_updated, self.by_role().values(), named.by_role().values()))
+
     def __add__(self, later: "Files") -> "Files":
         roles = self.by_role().items()
         return Files(*(tuple(dict.fromkeys(own + later.by_role()[role])) for role, own in roles))
+
+
+def _updated(old: tuple[File, ...], named: tuple[File, ...]) -> tuple[File, ...]:
+    named = tuple(dict.fromkeys(named))
+    gone = [f for f in old if any(f.name == new.name or f.sha256 == new.sha256 for new in named)]
+    if len(gone) == len(named):
+        successors = dict(zip(gone, named, strict=True))
+        return tuple(successors.get(file, file) for file in old)
+    return (*named, *(file for file in old if file not in gone))
 
 
 @dataclass(frozen=True)
@@ -43,3 +56,6 @@ class Profile:
     files: Files = field(default_factory=Files)
     formality: str = ""
     style: str = ""
+    ignore: tuple[str, ...] = ()
+    """The ids of the checks that are switched off."""
+    meaning: bool = False

@@ -13,54 +13,14 @@ from typing import BinaryIO
 
 from termwise.base.errors import EngineError, InputError, NotFoundError
 from termwise.store.database import Database
+from termwise.store.edits import EditLog
 from termwise.store.glossaries import Glossaries
-from termwise.store.own_terms import OwnTerms
+from termwise.store.migrations import MIGRATIONS
 from termwise.store.profile import File, Files, Profile
 from termwise.store.tokens import Tokens
 
 LARGEST_FILE = 4 << 30
 _UNUSED_FILE_SECONDS = 30 * 24 * 3600
-_MIGRATIONS = [
-    """
-    CREATE TABLE files (sha256 TEXT PRIMARY KEY, name TEXT NOT NULL, used REAL NOT NULL);
-    CREATE TABLE profiles (
-        name TEXT PRIMARY KEY,
-        source_language TEXT NOT NULL,
-        target_language TEXT NOT NULL,
-        formality TEXT NOT NULL,
-        style TEXT NOT NULL
-    );
-    CREATE TABLE profile_files (
-        position INTEGER PRIMARY KEY,
-        profile TEXT NOT NULL REFERENCES profiles ON DELETE CASCADE,
-        role TEXT NOT NULL,
-        sha256 TEXT NOT NULL REFERENCES files,
-        name TEXT NOT NULL
-    );
-    CREATE INDEX profile_files_by_profile ON profile_files (profile)
-    """,
-    """
-    CREATE TABLE own_terms (
-        profile TEXT NOT NULL REFERENCES profiles ON DELETE CASCADE,
-        source_language TEXT NOT NULL,
-        target_language TEXT NOT NULL,
-        source TEXT NOT NULL,
-        target TEXT NOT NULL,
-        status TEXT NOT NULL,
-        part_of_speech TEXT NOT NULL,
-        definition TEXT NOT NULL,
-        UNIQUE (profile, source_language, target_language, source, target)
-    );
-    CREATE TABLE glossaries (
-        id TEXT PRIMARY KEY,
-        profile TEXT REFERENCES profiles ON DELETE CASCADE,
-        name TEXT NOT NULL,
-        created TEXT NOT NULL,
-        entries TEXT NOT NULL
-    );
-    CREATE TABLE tokens (name TEXT PRIMARY KEY, sha256 TEXT NOT NULL UNIQUE, profiles TEXT NOT NULL)
-    """,
-]
 
 
 class NewFile:
@@ -85,8 +45,8 @@ class NewFile:
 
 class Store:
     def __init__(self, home: Path) -> None:
-        self._database = Database(home / "store.sqlite3", _MIGRATIONS)
-        self.own_terms = OwnTerms(self._database)
+        self._database = Database(home / "store.sqlite3", MIGRATIONS)
+        self.edits = partial(EditLog, self._database)
         self.glossaries = partial(Glossaries, self._database)
         self.tokens = Tokens(self._database)
         self.pinned: set[str] = set()
@@ -156,6 +116,10 @@ class Store:
             self._database.query(touch, time.time(), file.sha256)
         return self._folder / file.sha256, file.name or name
 
+    def named(self, file: File) -> File:
+        """With a name that lacks the client's folders, whichever slash parts those."""
+        return File(file.sha256, PureWindowsPath(self.locate(file)[1]).name)
+
     def has_file(self, sha256: str) -> bool:
         try:
             self.locate(File(sha256))
@@ -181,15 +145,15 @@ class Store:
             connection.execute("DELETE FROM profile_files WHERE profile = ?", (profile.name,))
             connection.execute(
                 "INSERT INTO profiles VALUES (:name, :source_language, :target_language, "
-                ":formality, :style) ON CONFLICT DO UPDATE SET source_language = :source_language, "
-                "target_language = :target_language, formality = :formality, style = :style",
-                vars(profile),
+                ":formality, :style, :ignore, :meaning) ON CONFLICT DO UPDATE SET "
+                "source_language = :source_language, target_language = :target_language, "
+                "formality = :formality, style = :style, ignored = :ignore, meaning = :meaning",
+                vars(profile) | {"ignore": " ".join(profile.ignore)},
             )
-            # Names without the client's folders, whichever slash parts those.
             connection.executemany(
                 "INSERT INTO profile_files VALUES (NULL, ?, ?, ?, ?)",
                 [
-                    (profile.name, role, file.sha256, PureWindowsPath(self.locate(file)[1]).name)
+                    (profile.name, role, file.sha256, self.named(file).name)
                     for role, files in profile.files.by_role().items()
                     for file in files
                 ],
@@ -202,16 +166,17 @@ class Store:
 
     def profile(self, name: str) -> Profile:
         rows = self._database.query(
-            "SELECT source_language, target_language, formality, style, role, sha256, f.name "
-            "FROM profiles p LEFT JOIN profile_files f ON f.profile = p.name "
+            "SELECT source_language, target_language, formality, style, ignored, meaning, "
+            "role, sha256, f.name FROM profiles p LEFT JOIN profile_files f ON f.profile = p.name "
             "WHERE p.name = ? ORDER BY position",
             name,
         )
         if not rows:
             raise NotFoundError(f"unknown profile {name!r}")
-        source, target, formality, style = rows[0][:4]
-        files = (tuple(File(*row[5:]) for row in rows if row[4] == r) for r in Files().by_role())
-        return Profile(name, source, target, Files(*files), formality, style)
+        source, target, formality, style, ignored, meaning = rows[0][:6]
+        files = (tuple(File(*row[7:]) for row in rows if row[6] == r) for r in Files().by_role())
+        settings = formality, style, tuple(ignored.split()), bool(meaning)
+        return Profile(name, source, target, Files(*files), *settings)
 
     def profiles(self) -> list[Profile]:
         names = self._database.query("SELECT name FROM profiles ORDER BY name")

@@ -91,7 +91,7 @@ class StoredTermbase(Termbase):
 
         return Matcher(self.languages.source, step)
 
-    def _without_source(self) -> list[TermPair]:
+    def without_source(self) -> list[TermPair]:
         return self._pairs.select("WHERE id IN (SELECT pair FROM paths WHERE path = '')")
 
     def guesses(self) -> list[TermPair]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 
 from termwise.formats.source import SourceFile
 from termwise.formats.terms import termbases
 from termwise.formats.terms.reading import Reading
 from termwise.formats.terms.vocabulary import clean
-from termwise.terms.matcher import Matcher
+from termwise.terms.matcher import Match, Matcher
 from termwise.text.concept import Concept, Status, TermPair
 from termwise.text.languages import Pair, english_name, match_pair
 
@@ -50,6 +51,14 @@ class TermReader:
             )
 
 
+class Layer(Enum):
+    ABOVE = auto()
+    """The user's own terms, which join the translations of the termbase below."""
+    FILE = auto()
+    BELOW = auto()
+    """Mined pairs that the user accepted, which only fill gaps."""
+
+
 @dataclass(eq=False)
 class Termbase:
     languages: Pair
@@ -59,6 +68,7 @@ class Termbase:
     """Entries that lack one of the two languages, and the sentences of a memory."""
     reading: tuple[str, ...] = ()
     """How the file was read, in sentences for a translator."""
+    layer: Layer = Layer.FILE
 
     @staticmethod
     def read(file: SourceFile, languages: Pair) -> "Termbase":
@@ -87,10 +97,13 @@ class Termbase:
     @cached_property
     def banned(self) -> Matcher[str]:
         """Finds the target words that are forbidden whatever the source says."""
-        words = [p.target for p in self._without_source() if p.status is Status.FORBIDDEN]
+        words = [p.target for p in self.without_source() if p.status is Status.FORBIDDEN]
         return Matcher.of(self.languages.target, ((word, word) for word in words))
 
-    def _without_source(self) -> list[TermPair]:
+    def find(self, text: str) -> Iterator[tuple[Match[int], TermPair]]:
+        return ((match, self.pairs[match.value]) for match in self.sources.find(text))
+
+    def without_source(self) -> Iterable[TermPair]:
         return [pair for pair in self.pairs if not pair.source]
 
     def guesses(self) -> list[TermPair]:

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from termwise.checks import numbers
-from termwise.checks.finding import NO_TRANSLATION, Check, Severity
+from termwise.checks.finding import MEMORY_AMBIGUOUS, NO_TRANSLATION
 from termwise.checks.review import Review
-from termwise.engines.base import Generator
+from termwise.engines.base import Chunk, Generator, Request
 from termwise.memory.reuse import Reuse, best_match
 from termwise.terms.termbase import Termbase
 from termwise.text import tagged
 from termwise.text.concept import TermPair
+from termwise.text.languages import Pair
 from termwise.text.segment import Segment
+from termwise.text.words import NUMBER
 from termwise.translation.attempts import Attempt, Attempts
 from termwise.translation.item import Passage
 from termwise.translation.pieces import pieces
@@ -21,12 +23,6 @@ from termwise.translation.setup import Setup
 SEGMENTS_AT_ONCE = 256
 _NOTHING_WHOLE = NO_TRANSLATION.finding("the model's answer was empty or cut off")
 _MOST_RIVALS_SHOWN = 3
-
-MEMORY_AMBIGUOUS = Check(
-    "memory-ambiguous",
-    Severity.WARNING,
-    "The memory has several translations, and neither the context nor the date decides",
-)
 
 
 async def translate(generator: Generator, setup: Setup, passage: Passage) -> Result:
@@ -41,6 +37,32 @@ async def translate(generator: Generator, setup: Setup, passage: Passage) -> Res
         tuple(used_term(use, source, done.target, done.repaired) for use in done.review.uses),
         run.whole_origin(),
     )
+
+
+class _NeedsModelError(Exception):
+    """Ends a run at its first request."""
+
+
+class _NoModel:
+    can_continue = False
+
+    async def complete(self, request: Request) -> Chunk:  # noqa: ARG002
+        raise _NeedsModelError
+
+    async def score(self, request: Request, continuation: str) -> None:  # noqa: ARG002
+        raise _NeedsModelError
+
+
+async def without_model(setup: Setup, passage: Passage) -> Result | None:
+    """The result for a match, or for a text with nothing to translate."""
+    try:
+        return await translate(_NoModel(), setup, passage)
+    except _NeedsModelError:
+        return None
+
+
+def _is_spelt_out(number: str, text: str, language: str) -> bool:
+    return not any(numbers.differences(number, NUMBER.sub(" ", text), Pair(language, language)))
 
 
 def check(setup: Setup, source: Segment, target: Segment, terms: Sequence[TermPair] = ()) -> Result:
@@ -62,7 +84,7 @@ class _Run(Attempts):
         setup, place = self._setup, self._passage.place
         if not setup.memories or not source.text.strip():
             return None
-        match = best_match(setup.memories, source, setup.languages, place, numbers._is_spelt_out)
+        match = best_match(setup.memories, source, setup.languages, place, _is_spelt_out)
         if match is None:
             return None
         checked = self._review(source, match.target)

@@ -1,8 +1,9 @@
 """What a caller gets for a segment. proto/termwise/v1/termwise.proto describes each field."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
+from typing import Any
 
 from termwise.checks.finding import Finding
 from termwise.store.units import NOWHERE, Context
@@ -54,6 +55,10 @@ class Translation:
     findings: tuple[Finding, ...]
     terms: tuple[TermResult, ...]
     origin: Origin
+    risk: float | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -65,10 +70,17 @@ class Result:
     findings: tuple[Finding, ...]
     terms: tuple[TermResult, ...]
     origin: Origin
+    risk: float | None = None
+    """From 0 to 1: how likely the meaning is wrong. None if that was not judged."""
 
     def as_text(self) -> Translation:
         return Translation(
-            self.source.markup, self.target.markup, self.findings, self.terms, self.origin
+            self.source.markup,
+            self.target.markup,
+            self.findings,
+            self.terms,
+            self.origin,
+            self.risk,
         )
 
 

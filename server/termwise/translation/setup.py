@@ -8,7 +8,7 @@ from termwise.engines.base import Priority
 from termwise.engines.models.catalogue import Model
 from termwise.memory.memory import Memory
 from termwise.terms.dictionary import Dictionary, find_hints
-from termwise.terms.glossary import FoundTerm, find_terms, pair_key
+from termwise.terms.glossary import FoundTerm, find_terms, hint_key
 from termwise.terms.guesses import without_doubtful
 from termwise.terms.senses import likeliest_sense_first
 from termwise.terms.termbase import Termbase
@@ -33,6 +33,8 @@ class Setup:
     profile: str = ""
     ignored: frozenset[str] = frozenset()
     """The ids of the checks that are switched off."""
+    meaning: bool = False
+    """Each result is also judged for its meaning, and gets a risk."""
     repairs: bool = True
     priority: Priority = Priority.DOCUMENT
     demonstrations: tuple[Example, ...] = ()
@@ -40,7 +42,7 @@ class Setup:
     typical: tuple[Example, ...] = ()
     """Demonstrations from a memory, which go before any other."""
     discarded: frozenset[tuple[str, str]] = frozenset()
-    """The pairs that the translator has turned down, by `pair_key`."""
+    """The hints that the translator has turned down, by `hint_key`."""
 
     def with_own_demonstrations(self) -> "Setup":
         """With a dictionary's own hints, from which the model learns how far to trust them."""
@@ -60,7 +62,7 @@ class Setup:
 
     def _without_discarded(self, term: FoundTerm) -> FoundTerm:
         return replace(
-            term, pairs=tuple(p for p in term.pairs if pair_key(p) not in self.discarded)
+            term, pairs=tuple(p for p in term.pairs if hint_key(p) not in self.discarded)
         )
 
     def review(
@@ -80,7 +82,5 @@ class Setup:
         terms = [kept for term in terms if (kept := without_doubtful(term)).pairs]
         taken = [span for term in terms for span in term.spans]
         hints = find_hints(text, [*self.mined, *self.dictionaries], self.frequent_words, taken)
-        found = [*terms, *hints]
-        if self.discarded:
-            found = [kept for term in found if (kept := self._without_discarded(term)).pairs]
-        return sorted(found, key=lambda term: term.spans[0])
+        wanted = [kept for hint in hints if (kept := self._without_discarded(hint)).pairs]
+        return sorted([*terms, *wanted], key=lambda term: term.spans[0])

@@ -179,6 +179,28 @@ SEVERITY_WARNING: Severity.ValueType  # 2
 """A doubt."""
 Global___Severity: _TypeAlias = Severity  # noqa: Y015
 
+class _EditKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EditKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EditKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EDIT_KIND_UNSPECIFIED: _EditKind.ValueType  # 0
+    EDIT_KIND_ADDED: _EditKind.ValueType  # 1
+    EDIT_KIND_REMOVED: _EditKind.ValueType  # 2
+    EDIT_KIND_ACCEPTED: _EditKind.ValueType  # 3
+    EDIT_KIND_DISCARDED: _EditKind.ValueType  # 4
+
+class EditKind(_EditKind, metaclass=_EditKindEnumTypeWrapper):
+    """The field of ChangeTermsRequest that an edit came from."""
+
+EDIT_KIND_UNSPECIFIED: EditKind.ValueType  # 0
+EDIT_KIND_ADDED: EditKind.ValueType  # 1
+EDIT_KIND_REMOVED: EditKind.ValueType  # 2
+EDIT_KIND_ACCEPTED: EditKind.ValueType  # 3
+EDIT_KIND_DISCARDED: EditKind.ValueType  # 4
+Global___EditKind: _TypeAlias = EditKind  # noqa: Y015
+
 @_typing.final
 class TranslateRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
@@ -400,6 +422,7 @@ class Item(_message.Message):
     TERMS_FIELD_NUMBER: _builtins.int
     BEFORE_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """At most 20,000 characters. XML-like tags (<b>, </b>, <x id="1"/>) are inline codes: they
     come back unchanged, around the matching words. Nothing is escaped, so "p < 3 & q" is text.
@@ -407,6 +430,10 @@ class Item(_message.Message):
     before: _builtins.str
     """The neighbouring source segments, as context. They are not translated."""
     after: _builtins.str
+    key: _builtins.str
+    """Such as a msgctxt or a resource name. With the neighbours, it chooses among a memory's
+    translations. The model never sees it.
+    """
     @_builtins.property
     def terms(self) -> _containers.RepeatedCompositeFieldContainer[Global___TermPair]:
         """Terms for this segment alone. They win over every termbase."""
@@ -418,10 +445,11 @@ class Item(_message.Message):
         terms: _abc.Iterable[Global___TermPair] | None = ...,
         before: _builtins.str = ...,
         after: _builtins.str = ...,
+        key: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "terms", b"terms", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "key", b"key", "terms", b"terms", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -442,6 +470,7 @@ class Options(_message.Message):
     PRIORITY_FIELD_NUMBER: _builtins.int
     FREQUENT_WORDS_FIELD_NUMBER: _builtins.int
     IGNORE_FIELD_NUMBER: _builtins.int
+    MEANING_FIELD_NUMBER: _builtins.int
     source_language: _builtins.str
     """BCP 47 tags such as "en" or "pt-BR". Required, unless the profile states them."""
     target_language: _builtins.str
@@ -456,6 +485,8 @@ class Options(_message.Message):
     no_repair: _builtins.bool
     """Check the model's first answer, but do not try to improve it."""
     priority: Global___Priority.ValueType
+    meaning: _builtins.bool
+    """Also judge each translation's meaning, as a profile with this setting always does."""
     @_builtins.property
     def files(self) -> Global___Files:
         """Uploaded files, used before the profile's. Where termbases disagree, the first wins."""
@@ -484,10 +515,11 @@ class Options(_message.Message):
         priority: Global___Priority.ValueType = ...,
         frequent_words: _abc.Iterable[_builtins.str] | None = ...,
         ignore: _abc.Iterable[_builtins.str] | None = ...,
+        meaning: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["files", b"files"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "formality", b"formality", "frequent_words", b"frequent_words", "ignore", b"ignore", "no_cache", b"no_cache", "no_repair", b"no_repair", "priority", b"priority", "profile", b"profile", "source_language", b"source_language", "style", b"style", "target_language", b"target_language"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "formality", b"formality", "frequent_words", b"frequent_words", "ignore", b"ignore", "meaning", b"meaning", "no_cache", b"no_cache", "no_repair", b"no_repair", "priority", b"priority", "profile", b"profile", "source_language", b"source_language", "style", b"style", "target_language", b"target_language"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -546,10 +578,13 @@ class Translation(_message.Message):
     TERMS_FIELD_NUMBER: _builtins.int
     FINDINGS_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
+    RISK_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """The request's text."""
     target: _builtins.str
     """Empty, with the finding "no-translation", if the model's answer was empty or cut off."""
+    risk: _builtins.float
+    """From 0 to 1: how likely the meaning is wrong. Absent unless the meaning was judged."""
     @_builtins.property
     def terms(self) -> _containers.RepeatedCompositeFieldContainer[Global___TermResult]:
         """Every term and hint found in the source, in its order."""
@@ -568,12 +603,15 @@ class Translation(_message.Message):
         terms: _abc.Iterable[Global___TermResult] | None = ...,
         findings: _abc.Iterable[Global___Finding] | None = ...,
         origin: Global___Origin | None = ...,
+        risk: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["origin", b"origin"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_risk", b"_risk", "origin", b"origin", "risk", b"risk"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["findings", b"findings", "origin", b"origin", "source", b"source", "target", b"target", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_risk", b"_risk", "findings", b"findings", "origin", b"origin", "risk", b"risk", "source", b"source", "target", b"target", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__risk: _TypeAlias = _typing.Literal["risk"]  # noqa: Y015
+    _WhichOneofArgType__risk: _TypeAlias = _typing.Literal["_risk", b"_risk"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__risk) -> _WhichOneofReturnType__risk | None: ...
 
 Global___Translation: _TypeAlias = Translation  # noqa: Y015
 
@@ -682,17 +720,27 @@ class Origin(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     PROMPT_FIELD_NUMBER: _builtins.int
     NOTICES_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
+    CONTEXT_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """"model", "cache", "memory", or "source" for a text with nothing to translate."""
+    """"model", "cache", "memory" for a person's exact match, "adapted" for a match that was given
+    other numbers or tags, or "source" for a text with nothing to translate.
+    """
     model: _builtins.str
     """The model's name and its prompt style."""
     prompt: _builtins.str
+    author: _builtins.str
+    """Of a match, as in Unit."""
+    date: _builtins.str
     @_builtins.property
     def notices(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For the user: that a stand-in replaces the default model, or that the model is not known to
         handle a language. The same for every segment of a job, so show each once.
         """
 
+    @_builtins.property
+    def context(self) -> Global___Context: ...
     def __init__(
         self,
         *,
@@ -700,14 +748,51 @@ class Origin(_message.Message):
         model: _builtins.str = ...,
         prompt: _builtins.str = ...,
         notices: _abc.Iterable[_builtins.str] | None = ...,
+        author: _builtins.str = ...,
+        date: _builtins.str = ...,
+        context: Global___Context | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["context", b"context"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "model", b"model", "notices", b"notices", "prompt", b"prompt"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "context", b"context", "date", b"date", "kind", b"kind", "model", b"model", "notices", b"notices", "prompt", b"prompt"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Origin: _TypeAlias = Origin  # noqa: Y015
+
+@_typing.final
+class Context(_message.Message):
+    """Where a unit stood."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEYS_FIELD_NUMBER: _builtins.int
+    BEFORE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Such as a msgctxt, a resource name or a unit's id."""
+
+    @_builtins.property
+    def before(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The neighbouring source segments, without tags."""
+
+    @_builtins.property
+    def after(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        keys: _abc.Iterable[_builtins.str] | None = ...,
+        before: _abc.Iterable[_builtins.str] | None = ...,
+        after: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "keys", b"keys"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Context: _TypeAlias = Context  # noqa: Y015
 
 @_typing.final
 class ConfirmRequest(_message.Message):
@@ -717,15 +802,21 @@ class ConfirmRequest(_message.Message):
     SOURCE_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     IS_MACHINE_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    CONTEXT_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """With tags as in Item.text."""
     target: _builtins.str
     is_machine: _builtins.bool
     """No person has checked the target. It may serve as an example, but is never reused as it is."""
+    author: _builtins.str
+    """Both are optional."""
     @_builtins.property
     def options(self) -> Global___Options:
         """Only the profile and the languages count. A profile is required."""
 
+    @_builtins.property
+    def context(self) -> Global___Context: ...
     def __init__(
         self,
         *,
@@ -733,10 +824,12 @@ class ConfirmRequest(_message.Message):
         source: _builtins.str = ...,
         target: _builtins.str = ...,
         is_machine: _builtins.bool = ...,
+        author: _builtins.str = ...,
+        context: Global___Context | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["context", b"context", "options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_machine", b"is_machine", "options", b"options", "source", b"source", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "context", b"context", "is_machine", b"is_machine", "options", b"options", "source", b"source", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -938,6 +1031,8 @@ class Profile(_message.Message):
     FILES_FIELD_NUMBER: _builtins.int
     FORMALITY_FIELD_NUMBER: _builtins.int
     STYLE_FIELD_NUMBER: _builtins.int
+    IGNORE_FIELD_NUMBER: _builtins.int
+    MEANING_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """At most 200 characters."""
     source_language: _builtins.str
@@ -945,8 +1040,13 @@ class Profile(_message.Message):
     target_language: _builtins.str
     formality: Global___Formality.ValueType
     style: _builtins.str
+    meaning: _builtins.bool
     @_builtins.property
     def files(self) -> Global___Files: ...
+    @_builtins.property
+    def ignore(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in Options."""
+
     def __init__(
         self,
         *,
@@ -956,14 +1056,48 @@ class Profile(_message.Message):
         files: Global___Files | None = ...,
         formality: Global___Formality.ValueType = ...,
         style: _builtins.str = ...,
+        ignore: _abc.Iterable[_builtins.str] | None = ...,
+        meaning: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["files", b"files"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "formality", b"formality", "name", b"name", "source_language", b"source_language", "style", b"style", "target_language", b"target_language"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "formality", b"formality", "ignore", b"ignore", "meaning", b"meaning", "name", b"name", "source_language", b"source_language", "style", b"style", "target_language", b"target_language"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Profile: _TypeAlias = Profile  # noqa: Y015
+
+@_typing.final
+class ChangeProfileRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    CLEAR_FIELD_NUMBER: _builtins.int
+    REMOVE_FILES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def profile(self) -> Global___Profile: ...
+    @_builtins.property
+    def clear(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Fields of the profile that count even if they are empty, such as "style" or "meaning"."""
+
+    @_builtins.property
+    def remove_files(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """By name or SHA-256. A file that no profile names any longer is deleted."""
+
+    def __init__(
+        self,
+        *,
+        profile: Global___Profile | None = ...,
+        clear: _abc.Iterable[_builtins.str] | None = ...,
+        remove_files: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clear", b"clear", "profile", b"profile", "remove_files", b"remove_files"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeProfileRequest: _TypeAlias = ChangeProfileRequest  # noqa: Y015
 
 @_typing.final
 class ProfileName(_message.Message):
@@ -1119,6 +1253,7 @@ class FileInfo(_message.Message):
     LANGUAGES_FIELD_NUMBER: _builtins.int
     UNITS_FIELD_NUMBER: _builtins.int
     MACHINE_FIELD_NUMBER: _builtins.int
+    READING_FIELD_NUMBER: _builtins.int
     role: _builtins.str
     """The field of Files that names it."""
     sha256: _builtins.str
@@ -1126,7 +1261,7 @@ class FileInfo(_message.Message):
     error: _builtins.str
     """Why it cannot be read, if so."""
     skipped: _builtins.int
-    """Entries that lack one of the two languages."""
+    """Entries that were left out."""
     pairs: _builtins.int
     """Of a termbase or dictionary: its pairs, and all its languages."""
     units: _builtins.int
@@ -1134,6 +1269,10 @@ class FileInfo(_message.Message):
     machine: _builtins.int
     @_builtins.property
     def languages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def reading(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """How it was read and what was left out, in English sentences for people."""
+
     def __init__(
         self,
         *,
@@ -1146,10 +1285,11 @@ class FileInfo(_message.Message):
         languages: _abc.Iterable[_builtins.str] | None = ...,
         units: _builtins.int = ...,
         machine: _builtins.int = ...,
+        reading: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "languages", b"languages", "machine", b"machine", "name", b"name", "pairs", b"pairs", "role", b"role", "sha256", b"sha256", "skipped", b"skipped", "units", b"units"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "languages", b"languages", "machine", b"machine", "name", b"name", "pairs", b"pairs", "reading", b"reading", "role", b"role", "sha256", b"sha256", "skipped", b"skipped", "units", b"units"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1233,19 +1373,30 @@ class Unit(_message.Message):
     SOURCE_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     IS_MACHINE_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    CONTEXT_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     target: _builtins.str
     is_machine: _builtins.bool
+    date: _builtins.str
+    """Of its last change, as ISO 8601 in UTC. These three are empty if unknown."""
+    author: _builtins.str
+    @_builtins.property
+    def context(self) -> Global___Context: ...
     def __init__(
         self,
         *,
         source: _builtins.str = ...,
         target: _builtins.str = ...,
         is_machine: _builtins.bool = ...,
+        date: _builtins.str = ...,
+        author: _builtins.str = ...,
+        context: Global___Context | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["context", b"context"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_machine", b"is_machine", "source", b"source", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "context", b"context", "date", b"date", "is_machine", b"is_machine", "source", b"source", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1302,28 +1453,129 @@ class ChangeTermsRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     ADDED_FIELD_NUMBER: _builtins.int
     REMOVED_FIELD_NUMBER: _builtins.int
+    ACCEPTED_FIELD_NUMBER: _builtins.int
+    DISCARDED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def options(self) -> Global___Options:
         """Only the profile and the languages count. A profile is required."""
 
     @_builtins.property
-    def added(self) -> _containers.RepeatedCompositeFieldContainer[Global___TermPair]: ...
+    def added(self) -> _containers.RepeatedCompositeFieldContainer[Global___TermPair]:
+        """These go before the files' translations of the same term."""
+
     @_builtins.property
-    def removed(self) -> _containers.RepeatedCompositeFieldContainer[Global___TermPair]: ...
+    def removed(self) -> _containers.RepeatedCompositeFieldContainer[Global___TermPair]:
+        """A file's pair is hidden. One that was added is taken back, and the file's counts again."""
+
+    @_builtins.property
+    def accepted(self) -> _containers.RepeatedCompositeFieldContainer[Global___TermPair]:
+        """Mined pairs. An accepted one is enforced where the files have no term; a discarded one is
+        no longer offered. Neither touches a file's terms.
+        """
+
+    @_builtins.property
+    def discarded(self) -> _containers.RepeatedCompositeFieldContainer[Global___TermPair]: ...
     def __init__(
         self,
         *,
         options: Global___Options | None = ...,
         added: _abc.Iterable[Global___TermPair] | None = ...,
         removed: _abc.Iterable[Global___TermPair] | None = ...,
+        accepted: _abc.Iterable[Global___TermPair] | None = ...,
+        discarded: _abc.Iterable[Global___TermPair] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["added", b"added", "options", b"options", "removed", b"removed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "added", b"added", "discarded", b"discarded", "options", b"options", "removed", b"removed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ChangeTermsRequest: _TypeAlias = ChangeTermsRequest  # noqa: Y015
+
+@_typing.final
+class ListEditsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EDITS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def edits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Edit]: ...
+    def __init__(
+        self,
+        *,
+        edits: _abc.Iterable[Global___Edit] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edits", b"edits"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListEditsResponse: _TypeAlias = ListEditsResponse  # noqa: Y015
+
+@_typing.final
+class Edit(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    PAIR_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    kind: Global___EditKind.ValueType
+    @_builtins.property
+    def pair(self) -> Global___TermPair: ...
+    def __init__(
+        self,
+        *,
+        id: _builtins.int = ...,
+        kind: Global___EditKind.ValueType = ...,
+        pair: Global___TermPair | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["pair", b"pair"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "kind", b"kind", "pair", b"pair"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Edit: _TypeAlias = Edit  # noqa: Y015
+
+@_typing.final
+class UndoEditsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def options(self) -> Global___Options: ...
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        options: Global___Options | None = ...,
+        ids: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ids", b"ids", "options", b"options"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoEditsRequest: _TypeAlias = UndoEditsRequest  # noqa: Y015
+
+@_typing.final
+class UndoEditsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoEditsResponse: _TypeAlias = UndoEditsResponse  # noqa: Y015
 
 @_typing.final
 class ChangeTermsResponse(_message.Message):

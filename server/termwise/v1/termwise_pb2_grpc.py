@@ -84,6 +84,11 @@ class TermwiseStub:
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.Profile.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.Profile.FromString,
                 _registered_method=True)
+        self.ChangeProfile = channel.unary_unary(
+                '/termwise.v1.Termwise/ChangeProfile',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.ChangeProfileRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Profile.FromString,
+                _registered_method=True)
         self.GetProfile = channel.unary_unary(
                 '/termwise.v1.Termwise/GetProfile',
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.ProfileName.SerializeToString,
@@ -118,6 +123,16 @@ class TermwiseStub:
                 '/termwise.v1.Termwise/ChangeTerms',
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.ChangeTermsRequest.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.ChangeTermsResponse.FromString,
+                _registered_method=True)
+        self.ListEdits = channel.unary_unary(
+                '/termwise.v1.Termwise/ListEdits',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.Options.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.ListEditsResponse.FromString,
+                _registered_method=True)
+        self.UndoEdits = channel.unary_unary(
+                '/termwise.v1.Termwise/UndoEdits',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.UndoEditsRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.UndoEditsResponse.FromString,
                 _registered_method=True)
         self.ExportTerms = channel.unary_stream(
                 '/termwise.v1.Termwise/ExportTerms',
@@ -215,7 +230,8 @@ class TermwiseServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Confirm(self, request, context):
-        """Adds a translated segment to a profile's own memory, in place of any with the same source.
+        """Adds a translated segment to a profile's own memory, in place of any with the same source
+        and context. A machine's translation never replaces a person's.
         When the call returns, the segment is on the disk and counts for the next request.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -230,8 +246,15 @@ class TermwiseServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SaveProfile(self, request, context):
-        """Creates a profile, or replaces the one of that name. Its confirmed segments and the terms
-        added on the web page stay; files that no profile names any longer are deleted.
+        """Creates a profile, or changes the fields that are not empty. A file takes the place of one
+        with its name and role; any other goes before the profile's files, which stay.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChangeProfile(self, request, context):
+        """The same, and it can also clear settings and remove files.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -279,6 +302,20 @@ class TermwiseServicer:
 
     def ChangeTerms(self, request, context):
         """Adds, corrects and removes a profile's terms. Its files stay as they are.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListEdits(self, request, context):
+        """The changes made to a profile's terms, the newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoEdits(self, request, context):
+        """Takes changes back, so that the files decide again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -385,6 +422,11 @@ def add_TermwiseServicer_to_server(servicer, server):
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.Profile.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.Profile.SerializeToString,
             ),
+            'ChangeProfile': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangeProfile,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.ChangeProfileRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Profile.SerializeToString,
+            ),
             'GetProfile': grpc.unary_unary_rpc_method_handler(
                     servicer.GetProfile,
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.ProfileName.FromString,
@@ -419,6 +461,16 @@ def add_TermwiseServicer_to_server(servicer, server):
                     servicer.ChangeTerms,
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.ChangeTermsRequest.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.ChangeTermsResponse.SerializeToString,
+            ),
+            'ListEdits': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListEdits,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.Options.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.ListEditsResponse.SerializeToString,
+            ),
+            'UndoEdits': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoEdits,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.UndoEditsRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.UndoEditsResponse.SerializeToString,
             ),
             'ExportTerms': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportTerms,
@@ -737,6 +789,33 @@ class Termwise:
             _registered_method=True)
 
     @staticmethod
+    def ChangeProfile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/ChangeProfile',
+            termwise_dot_v1_dot_termwise__pb2.ChangeProfileRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Profile.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def GetProfile(request,
             target,
             options=(),
@@ -915,6 +994,60 @@ class Termwise:
             '/termwise.v1.Termwise/ChangeTerms',
             termwise_dot_v1_dot_termwise__pb2.ChangeTermsRequest.SerializeToString,
             termwise_dot_v1_dot_termwise__pb2.ChangeTermsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListEdits(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/ListEdits',
+            termwise_dot_v1_dot_termwise__pb2.Options.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.ListEditsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoEdits(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/UndoEdits',
+            termwise_dot_v1_dot_termwise__pb2.UndoEditsRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.UndoEditsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -83,15 +83,18 @@ class TermwiseStub:
     LookUpTerms: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.TranslateRequest, _termwise_pb2.LookUpTermsResponse]
     """Finds the terms in a text, as Translate would. Needs no model."""
     Confirm: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ConfirmRequest, _termwise_pb2.ConfirmResponse]
-    """Adds a translated segment to a profile's own memory, in place of any with the same source.
+    """Adds a translated segment to a profile's own memory, in place of any with the same source
+    and context. A machine's translation never replaces a person's.
     When the call returns, the segment is on the disk and counts for the next request.
     """
     ExportMemory: _grpc.UnaryStreamMultiCallable[_termwise_pb2.Options, _termwise_pb2.FilePiece]
     """The segments confirmed into a profile, for one language pair, as the pieces of a TMX 1.4b file."""
     SaveProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.Profile, _termwise_pb2.Profile]
-    """Creates a profile, or replaces the one of that name. Its confirmed segments and the terms
-    added on the web page stay; files that no profile names any longer are deleted.
+    """Creates a profile, or changes the fields that are not empty. A file takes the place of one
+    with its name and role; any other goes before the profile's files, which stay.
     """
+    ChangeProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ChangeProfileRequest, _termwise_pb2.Profile]
+    """The same, and it can also clear settings and remove files."""
     GetProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.Profile]
     ListProfiles: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]
     DeleteProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]
@@ -104,6 +107,10 @@ class TermwiseStub:
     """The term pairs in force that have a text on either side."""
     ChangeTerms: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ChangeTermsRequest, _termwise_pb2.ChangeTermsResponse]
     """Adds, corrects and removes a profile's terms. Its files stay as they are."""
+    ListEdits: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.Options, _termwise_pb2.ListEditsResponse]
+    """The changes made to a profile's terms, the newest first."""
+    UndoEdits: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.UndoEditsRequest, _termwise_pb2.UndoEditsResponse]
+    """Takes changes back, so that the files decide again."""
     ExportTerms: _grpc.UnaryStreamMultiCallable[_termwise_pb2.Options, _termwise_pb2.FilePiece]
     """The terms in force, as the pieces of a TBX-Basic file."""
     ListCandidates: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListCandidatesRequest, _termwise_pb2.Candidates]
@@ -146,15 +153,18 @@ class TermwiseAsyncStub(TermwiseStub):
     LookUpTerms: _aio.UnaryUnaryMultiCallable[_termwise_pb2.TranslateRequest, _termwise_pb2.LookUpTermsResponse]  # type: ignore[assignment]
     """Finds the terms in a text, as Translate would. Needs no model."""
     Confirm: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ConfirmRequest, _termwise_pb2.ConfirmResponse]  # type: ignore[assignment]
-    """Adds a translated segment to a profile's own memory, in place of any with the same source.
+    """Adds a translated segment to a profile's own memory, in place of any with the same source
+    and context. A machine's translation never replaces a person's.
     When the call returns, the segment is on the disk and counts for the next request.
     """
     ExportMemory: _aio.UnaryStreamMultiCallable[_termwise_pb2.Options, _termwise_pb2.FilePiece]  # type: ignore[assignment]
     """The segments confirmed into a profile, for one language pair, as the pieces of a TMX 1.4b file."""
     SaveProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.Profile, _termwise_pb2.Profile]  # type: ignore[assignment]
-    """Creates a profile, or replaces the one of that name. Its confirmed segments and the terms
-    added on the web page stay; files that no profile names any longer are deleted.
+    """Creates a profile, or changes the fields that are not empty. A file takes the place of one
+    with its name and role; any other goes before the profile's files, which stay.
     """
+    ChangeProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ChangeProfileRequest, _termwise_pb2.Profile]  # type: ignore[assignment]
+    """The same, and it can also clear settings and remove files."""
     GetProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.Profile]  # type: ignore[assignment]
     ListProfiles: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]  # type: ignore[assignment]
     DeleteProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]  # type: ignore[assignment]
@@ -167,6 +177,10 @@ class TermwiseAsyncStub(TermwiseStub):
     """The term pairs in force that have a text on either side."""
     ChangeTerms: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ChangeTermsRequest, _termwise_pb2.ChangeTermsResponse]  # type: ignore[assignment]
     """Adds, corrects and removes a profile's terms. Its files stay as they are."""
+    ListEdits: _aio.UnaryUnaryMultiCallable[_termwise_pb2.Options, _termwise_pb2.ListEditsResponse]  # type: ignore[assignment]
+    """The changes made to a profile's terms, the newest first."""
+    UndoEdits: _aio.UnaryUnaryMultiCallable[_termwise_pb2.UndoEditsRequest, _termwise_pb2.UndoEditsResponse]  # type: ignore[assignment]
+    """Takes changes back, so that the files decide again."""
     ExportTerms: _aio.UnaryStreamMultiCallable[_termwise_pb2.Options, _termwise_pb2.FilePiece]  # type: ignore[assignment]
     """The terms in force, as the pieces of a TBX-Basic file."""
     ListCandidates: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListCandidatesRequest, _termwise_pb2.Candidates]  # type: ignore[assignment]
@@ -254,7 +268,8 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         request: _termwise_pb2.ConfirmRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.ConfirmResponse, _abc.Awaitable[_termwise_pb2.ConfirmResponse]]:
-        """Adds a translated segment to a profile's own memory, in place of any with the same source.
+        """Adds a translated segment to a profile's own memory, in place of any with the same source
+        and context. A machine's translation never replaces a person's.
         When the call returns, the segment is on the disk and counts for the next request.
         """
 
@@ -272,9 +287,17 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         request: _termwise_pb2.Profile,
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.Profile, _abc.Awaitable[_termwise_pb2.Profile]]:
-        """Creates a profile, or replaces the one of that name. Its confirmed segments and the terms
-        added on the web page stay; files that no profile names any longer are deleted.
+        """Creates a profile, or changes the fields that are not empty. A file takes the place of one
+        with its name and role; any other goes before the profile's files, which stay.
         """
+
+    @_abc_1.abstractmethod
+    def ChangeProfile(
+        self,
+        request: _termwise_pb2.ChangeProfileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.Profile, _abc.Awaitable[_termwise_pb2.Profile]]:
+        """The same, and it can also clear settings and remove files."""
 
     @_abc_1.abstractmethod
     def GetProfile(
@@ -329,6 +352,22 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.ChangeTermsResponse, _abc.Awaitable[_termwise_pb2.ChangeTermsResponse]]:
         """Adds, corrects and removes a profile's terms. Its files stay as they are."""
+
+    @_abc_1.abstractmethod
+    def ListEdits(
+        self,
+        request: _termwise_pb2.Options,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.ListEditsResponse, _abc.Awaitable[_termwise_pb2.ListEditsResponse]]:
+        """The changes made to a profile's terms, the newest first."""
+
+    @_abc_1.abstractmethod
+    def UndoEdits(
+        self,
+        request: _termwise_pb2.UndoEditsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.UndoEditsResponse, _abc.Awaitable[_termwise_pb2.UndoEditsResponse]]:
+        """Takes changes back, so that the files decide again."""
 
     @_abc_1.abstractmethod
     def ExportTerms(

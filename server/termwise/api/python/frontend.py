@@ -13,6 +13,7 @@ from termwise.engines.base import Priority
 from termwise.formats.source import SourceFile
 from termwise.service.requests import Candidates, FileInfo, Job, ListedTerm, ModelInfo, Options
 from termwise.service.service import Service
+from termwise.store.edits import Edit
 from termwise.store.profile import Profile
 from termwise.store.units import Match
 from termwise.text.concept import TermPair
@@ -43,11 +44,12 @@ class Frontend(TakesSettings):
         terms: Terms = (),
         before: str = "",
         after: str = "",
+        key: str = "",
         **settings: Unpack[Settings],
     ) -> Translation:
         """One segment, ahead of any document. `before` and `after` are its neighbours."""
         options = self.options(source_language, target_language, settings, Priority.INTERACTIVE)
-        (result,) = self._translate(options, [Item(text, _pairs(terms), before, after)])
+        (result,) = self._translate(options, [Item(text, _pairs(terms), before, after, key)])
         return result
 
     def translate_many(
@@ -115,10 +117,15 @@ class Frontend(TakesSettings):
         *,
         profile: str = "",
         is_machine: bool = False,
+        author: str = "",
+        key: str = "",
+        before: str = "",
+        after: str = "",
     ) -> None:
         """Add a segment to the profile's memory. `is_machine`: no person has checked it."""
         options = Options(source_language, target_language, profile)
-        self._ask(Service.confirm, options, source, target, is_machine)
+        place = Item(source, (), before, after, key).parsed().place
+        self._ask(Service.confirm, options, source, target, is_machine, author, place)
 
     def export_memory(
         self, source_language: str = "", target_language: str = "", *, profile: str = ""
@@ -131,18 +138,17 @@ class Frontend(TakesSettings):
         name: str,
         source_language: str = "",
         target_language: str = "",
+        *,
+        remove_files: Sequence[str] = (),
         **settings: Unpack[ProfileSettings],
     ) -> Profile:
-        """Create or replace a profile. It keeps copies of the files as they are now."""
-        profile = Profile(
-            name,
-            source_language,
-            target_language,
-            self._files(settings, keep=True),
-            settings.get("formality", ""),
-            settings.get("style", ""),
-        )
-        return self._ask(Service.save_profile, profile)
+        """Create a profile, or change what is named. It keeps copies of the files as they are."""
+        given = self.options(source_language, target_language, Settings(**settings), keep=True)
+        own = given.files, given.formality, given.style, given.ignore, given.meaning
+        profile = Profile(name, source_language, target_language, *own)
+        clear = [key for key in settings if not getattr(profile, key, True)]
+        names = [remove_files] if isinstance(remove_files, str) else remove_files
+        return self._ask(Service.change_profile, profile, clear, names)
 
     def profile(self, name: str) -> Profile:
         return self._ask(Service.get_profile, name)
@@ -191,10 +197,21 @@ class Frontend(TakesSettings):
         profile: str,
         add: Terms = (),
         remove: Terms = (),
+        accept: Terms = (),
+        discard: Terms = (),
     ) -> None:
-        self._ask(
-            Service.change_terms, Options(source, target, profile), _pairs(add), _pairs(remove)
-        )
+        """`accept` and `discard` are verdicts on mined pairs, and never touch a file's terms."""
+        changes = _pairs(add), _pairs(remove), _pairs(accept), _pairs(discard)
+        self._ask(Service.change_terms, Options(source, target, profile), *changes)
+
+    def edits(self, source: str = "", target: str = "", *, profile: str) -> list[Edit]:
+        """The user's changes to the profile's terms, the newest first."""
+        return self._ask(Service.list_edits, Options(source, target, profile))
+
+    def undo_edits(
+        self, ids: Sequence[int], source: str = "", target: str = "", *, profile: str
+    ) -> None:
+        self._ask(Service.undo_edits, Options(source, target, profile), ids)
 
     def export_terms(self, source: str = "", target: str = "", *, profile: str = "") -> bytes:
         return self._ask(Service.export_terms, Options(source, target, profile))

@@ -22,6 +22,7 @@ class ProfileSettings(TypedDict, total=False):
     formality: str
     style: str
     ignore: Sequence[str]
+    meaning: bool
 
 
 class Settings(ProfileSettings, total=False):
@@ -54,6 +55,7 @@ class TakesSettings(ABC):
             settings.get("no_repair", False),
             priority,
             ignore=tuple(settings.get("ignore", ())),
+            meaning=settings.get("meaning", False),
         )
 
     def _files(self, settings: ProfileSettings, keep: bool) -> Files:

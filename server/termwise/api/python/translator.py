@@ -124,7 +124,9 @@ class Translator(Frontend):
     async def _shut_down(self) -> None:
         others = asyncio.all_tasks() - {asyncio.current_task()}
         for task in others:
-            task.cancel()
+            # Without asyncio's own task that connects a new child's pipes, its start never ends.
+            if "SubprocessTransport" not in getattr(task.get_coro(), "__qualname__", ""):
+                task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
         await self._loop.shutdown_asyncgens()
         await self.service.close()

@@ -10,6 +10,7 @@ from termwise.api.web.asking import asking, download
 from termwise.base.errors import InputError
 from termwise.formats.registry import SUFFIXES
 from termwise.service.service import Service
+from termwise.store.edits import EditKind
 from termwise.store.profile import Profile
 from termwise.text import languages
 from termwise.text.concept import Status, TermPair
@@ -28,6 +29,7 @@ async def start(call: Call) -> dict[str, Any]:
         "demands_token": call.site.access.demands_token,
         "grpc_port": call.site.grpc_address.rpartition(":")[2],
         "languages": {tag: languages.english_name(tag) for tag in service.offered_languages()},
+        "checks": service.offered_checks(),
         "suffixes": list(SUFFIXES),
         "defaults": {
             key: getattr(service.defaults, key)
@@ -46,10 +48,16 @@ async def save(call: Call) -> dict[str, Any]:
     elif any(profile.name == old.name for profile in await service.list_profiles()):
         raise InputError(f"there is a profile named {old.name!r} already")
     source, target = map(fields.required, ("source_language", "target_language"))
-    new = Profile(
-        old.name, source, target, old.files, fields.text("formality"), fields.text("style")
+    settings: dict[str, Any] = {
+        "formality": fields.text("formality"),
+        "style": fields.text("style"),
+        "ignore": tuple(fields.texts("ignore")),
+        "meaning": fields.values.get("meaning") is True,
+    }
+    named = [key for key in settings if key in fields.values]
+    return asdict(
+        await service.change_profile(Profile(old.name, source, target, **settings), named)
     )
-    return asdict(await service.save_profile(new))
 
 
 @dialect.route("DELETE", "/api/profile")
@@ -97,8 +105,18 @@ async def search_terms(call: Call) -> dict[str, Any]:
 @dialect.route("POST", "/api/terms")
 async def change_terms(call: Call) -> None:
     (service, options), fields = asking(call), await call.fields()
-    added, removed = (list(map(_pair, fields.objects(name))) for name in ("added", "removed"))
-    await service.change_terms(options, added, removed)
+    await service.change_terms(options, *(list(map(_pair, fields.objects(k))) for k in EditKind))
+
+
+@dialect.route("GET", "/api/edits")
+async def list_edits(call: Call) -> list[dict[str, Any]]:
+    edits = await Service.list_edits(*asking(call))
+    return [{"id": id_, "kind": kind, **asdict(pair)} for id_, kind, pair in edits]
+
+
+@dialect.route("DELETE", "/api/edits/{id:int}")
+async def undo_edit(call: Call) -> None:
+    await Service.undo_edits(*asking(call), [call.request.path_params["id"]])
 
 
 @dialect.route("GET", "/api/terms.tbx")

@@ -48,13 +48,15 @@ async def translate(call: Call) -> Response:
 async def _events(service: Service, options: Options, item: Item) -> AsyncIterator[dict[str, Any]]:
     for score, unit in await service.search_memory(options, item.text, 1):
         if score >= _LEAST_MATCH:
-            yield {"match": {"score": int(score), **unit._asdict()}}
+            yield {
+                "match": {"score": int(score), **unit._asdict(), "context": asdict(unit.context)}
+            }
     updates: AsyncGenerator[str | Translation, None] = with_updates(
         partial(service.translate, options, item)
     )
     async with aclosing(updates):
         async for update in updates:
-            yield {"preview": update} if isinstance(update, str) else {"result": asdict(update)}
+            yield {"preview": update} if isinstance(update, str) else {"result": update.as_json()}
     yield {"plain": (await service.translate(replace(options, is_bare=True), item)).target}
 
 

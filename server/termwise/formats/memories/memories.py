@@ -36,8 +36,8 @@ def _unit_of_tmx(unit: tmx.Unit | None) -> Unit | None:
 
 def _units_of_lines(reading: Reading) -> Iterator[Unit | None]:
     """A "reference" is a person's. A "target" with "findings" is what Termwise wrote."""
-    for reading.number, line in enumerate(jsonl.read(reading.file), start=1):
-        fields = line.fields
+    for number, line in enumerate(jsonl.read(reading.file), start=1):
+        reading.number, fields = number, line.fields
         target = fields.get("reference") or fields.get("target")
         if not isinstance(target, str) or not target.strip() or not line.source.strip():
             reading.note(tmx.LACKS_A_LANGUAGE)

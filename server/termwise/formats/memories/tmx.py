@@ -32,7 +32,7 @@ class Variant:
     fields: tuple[Field, ...]
     """Its properties and attributes, then its unit's."""
     damaged: str = ""
-    """Its text, if that has a control character. What was meant is unknown, so it has no segment."""
+    """Its text, if that has a control character. Then it has no segment."""
 
 
 @dataclass(frozen=True)

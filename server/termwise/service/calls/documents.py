@@ -1,6 +1,7 @@
 """Translating and checking whole documents."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -66,11 +67,7 @@ class DocumentCalls(SegmentCalls):
         if not retranslate and any(slot.target for slot in content.slots):
             chooser.check_target(content.languages)
         run = await self._run(options, content)
-        if any(slot.target is None or retranslate for slot in content.slots):
-            on_progress(Progress(0, 0, content.languages))
-            await (
-                self._runtime.model.selection()
-            )  # a model that cannot be had is no segment's fault
+        on_progress(Progress(0, 0, content.languages))
         return await replace(run, retranslates=retranslate, on_progress=on_progress).run()
 
     async def _run(self, asked: Options, content: Content) -> DocumentRun:
@@ -80,9 +77,25 @@ class DocumentCalls(SegmentCalls):
             frequent = self.frequent_words(slot.source.text for slot in content.slots)
             options = replace(options, frequent_words=frequent)
 
+        ready: dict[Passage, Result] = {}
+
+        async def prepare(passages: Sequence[Passage]) -> None:
+            """A model that cannot be had, or that lacks a language, is no segment's fault."""
+            for passage in passages:
+                is_plain = (
+                    len(passage.source.markup) <= limits.LONGEST_SEGMENT and not setup.meaning
+                )
+                if not (is_plain and (result := await pipeline.without_model(setup, passage))):
+                    await self._runtime.model.selection(content.languages)
+                    return
+                ready[passage] = result
+                await asyncio.sleep(0)
+
         async def translate(passage: Passage) -> Result:
             limits.check_segment(passage.source.markup, passage.terms)
-            return await self._translate(options, passage)
+            if result := ready.get(passage):
+                self._runtime.metrics.record(result, options.priority, 0)
+            return result or await self._translate(options, passage)
 
         return DocumentRun(
             content,
@@ -90,6 +103,7 @@ class DocumentCalls(SegmentCalls):
             partial(pipeline.check, setup),
             ignored=setup.ignored,
             depends_on_context=partial(depends_on_context, setup.memories),
+            prepare=prepare,
         )
 
     def _with_register(self, options: Options, content: Content) -> Options:

@@ -1,10 +1,11 @@
 """Profiles and their files."""
 
 import asyncio
-from collections.abc import AsyncIterable
+from collections.abc import AsyncIterable, Sequence
 from dataclasses import replace
 
-from termwise.base.errors import InputError
+from termwise.base.errors import InputError, NotFoundError
+from termwise.checks.finding import CHECKS, NO_TRANSLATION
 from termwise.formats.source import SourceFile
 from termwise.formats.terms import termbases
 from termwise.service import limits
@@ -15,6 +16,8 @@ from termwise.store.profile import File, Files, Profile
 from termwise.text import languages
 from termwise.text.languages import Pair
 
+_SETTINGS = ("source_language", "target_language", "formality", "style", "ignore", "meaning")
+
 
 class ProfileCalls(Calls):
     async def list_profiles(self) -> list[Profile]:
@@ -23,20 +26,54 @@ class ProfileCalls(Calls):
     async def get_profile(self, name: str) -> Profile:
         return self._runtime.store.profile(self._caller.profile(name))
 
+    def offered_checks(self) -> dict[str, str]:
+        """Those that can be switched off, with their descriptions."""
+        return {id_: c.description for id_, c in CHECKS.items() if c is not NO_TRANSLATION}
+
     async def save_profile(self, profile: Profile) -> Profile:
-        """A profile that states its languages has its files read first, so faults show now."""
+        return await self.change_profile(profile)
+
+    async def change_profile(
+        self, profile: Profile, clear: Sequence[str] = (), remove_files: Sequence[str] = ()
+    ) -> Profile:
+        """Changes only what is named. If the languages are known, a file's faults show now."""
         self._caller.check_unlimited()
         limits.check_length("the profile's name", profile.name, limits.LONGEST_PROFILE_NAME)
         limits.check_style(profile.formality, profile.style)
+        limits.check_ignored(profile.ignore)
         if not profile.name.strip():
             raise InputError("a profile needs a name")
+        if unknown := [name for name in clear if name not in _SETTINGS]:
+            raise InputError(f"there is no setting {unknown[0]!r}: use {', '.join(_SETTINGS)}")
         source, target = (
             tag and languages.parse(tag)
             for tag in (profile.source_language, profile.target_language)
         )
-        if source and target:
-            await self._runtime.setups.make(Options(source, target, files=profile.files))
-        return self._save(replace(profile, source_language=source, target_language=target))
+        runtime = self._runtime
+        files = (tuple(map(runtime.store.named, own)) for own in profile.files.by_role().values())
+        asked = replace(
+            profile, source_language=source, target_language=target, files=Files(*files)
+        )
+        old = self._stored(asked.name)
+        new = _changed(old, asked, clear, remove_files)
+        if all(pair := Pair(new.source_language, new.target_language)):
+            has_same_languages = pair == (old.source_language, old.target_language)
+            await self._read(asked.files if has_same_languages else new.files, pair)
+        await runtime.setups.settle_edits(asked.name)
+        # It may have changed while the files were read.
+        return self._save(_changed(self._stored(asked.name), asked, clear, remove_files))
+
+    def _stored(self, name: str) -> Profile:
+        store = self._runtime.store
+        return store.profile(name) if store.has_profile(name) else Profile(name)
+
+    async def _read(self, files: Files, pair: Pair) -> None:
+        runtime = self._runtime
+        for info in await self._all_described(files, pair):
+            if info.error:
+                raise InputError(info.error)
+        if not runtime.setups.waits_for_mining:  # a server, which has time to mine ahead
+            await runtime.setups.make(Options(*pair, files=files))
 
     def _save(self, profile: Profile) -> Profile:
         saved = self._runtime.store.save_profile(profile)
@@ -88,32 +125,48 @@ class ProfileCalls(Calls):
         except InputError:
             self._runtime.store.delete_unnamed([file.sha256])
             raise
+        await self._runtime.setups.settle_edits(options.profile)
         profile = self._own(options.profile)  # it may have changed while the file was read
-        kept = profile.files.without(lambda own: own.name == name or own.sha256 == file.sha256)
-        self._save(replace(profile, files=kept + Files(**{role: (file,)})))
+        own = profile.files.by_role()[role]
+        kept = profile.files.without(
+            lambda old: old not in own and (old.name == name or old.sha256 == file.sha256)
+        )
+        self._save(replace(profile, files=kept.updated(Files(**{role: (file,)}))))
 
     async def remove_file(self, name: str, sha256: str) -> None:
-        profile = self._own(name)
-        self._save(
-            replace(profile, files=profile.files.without(lambda file: file.sha256 == sha256))
-        )
+        await self.change_profile(Profile(self._own(name).name), remove_files=[sha256])
 
     async def describe_files(self, options: Options) -> list[FileInfo]:
         options = self.resolved(options)
-        pair, roles = languages_of(options), options.files.by_role().items()
+        return await self._all_described(options.files, languages_of(options))
+
+    async def _all_described(self, files: Files, pair: Pair) -> list[FileInfo]:
+        roles = files.by_role().items()
         return [await self._described(role, file, pair) for role, own in roles for file in own]
 
     async def _described(self, role: str, file: File, pair: Pair) -> FileInfo:
         info, resources = FileInfo(role, file.sha256, file.name), self._runtime.resources
         try:
             if role in ("memories", "drafts"):
-                return replace(
-                    info,
-                    **(await resources.memory(file, pair, role == "drafts")).units.note("counts"),
-                )
+                note = (await resources.memory(file, pair, role == "drafts")).units.note
+                return replace(info, **note("counts"), reading=tuple(note("reading")))
             read = await resources.termbase(file, pair)
         except InputError as error:
             return replace(info, error=str(error))
         return replace(
-            info, pairs=len(read.pairs), skipped=read.skipped, languages=tuple(read.offered)
+            info,
+            pairs=len(read.pairs),
+            skipped=read.skipped,
+            languages=tuple(read.offered),
+            reading=read.reading,
         )
+
+
+def _changed(old: Profile, asked: Profile, clear: Sequence[str], remove: Sequence[str]) -> Profile:
+    known = [name for file in old.files.all() for name in (file.name, file.sha256)]
+    if unknown := [name for name in remove if name not in known]:
+        names = ", ".join(file.name for file in old.files.all()) or "none"
+        raise NotFoundError(f"the profile has no file {unknown[0]!r}; it has {names}")
+    kept = old.files.without(lambda file: file.name in remove or file.sha256 in remove)
+    settings = {n: getattr(asked, n) for n in _SETTINGS if getattr(asked, n) or n in clear}
+    return replace(old, files=kept.updated(asked.files), **settings)

@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from itertools import chain, groupby, islice
 
+from termwise.base.errors import InputError
 from termwise.formats.terms import tbx_writer
 from termwise.service.requests import Candidates, ListedTerm, Options
 from termwise.service.runtime import Calls
-from termwise.service.setups import languages_of
 from termwise.service.terminology import Terminology
+from termwise.store.edits import Edit
 from termwise.store.glossaries import Glossaries
 from termwise.terms.glossary import find_terms
 from termwise.text import tagged
@@ -17,22 +18,34 @@ from termwise.text.concept import TermPair
 
 class TermCalls(Calls):
     async def _terminology(self, asked: Options) -> Terminology:
-        options, runtime = self.resolved(asked), self._runtime
-        pair = languages_of(options)
-        files = [
-            (f.name, await runtime.resources.termbase(f, pair)) for f in options.files.termbases
-        ]
-        return Terminology(runtime.store.own_terms, options.profile, pair, files)
+        return await self._runtime.setups.terminology(self.resolved(asked))
 
     async def search_terms(self, options: Options, text: str, limit: int) -> list[ListedTerm]:
         found = (await self._terminology(options)).in_force(text, limit)
         return await asyncio.to_thread(list, islice(found, limit))
 
-    async def change_terms(
-        self, options: Options, added: Sequence[TermPair], removed: Sequence[TermPair]
-    ) -> None:
+    async def _editable(self, options: Options) -> Terminology:
         self._caller.check_unlimited()
-        (await self._terminology(options)).change(added, removed)
+        if not self.resolved(options).profile:
+            raise InputError("terms belong to a profile; choose one")
+        return await self._terminology(options)
+
+    async def change_terms(
+        self,
+        options: Options,
+        added: Sequence[TermPair],
+        removed: Sequence[TermPair],
+        accepted: Sequence[TermPair] = (),
+        discarded: Sequence[TermPair] = (),
+    ) -> None:
+        (await self._editable(options)).change(added, removed, accepted, discarded)
+
+    async def list_edits(self, options: Options) -> list[Edit]:
+        """The newest first."""
+        return (await self._terminology(options)).edits()
+
+    async def undo_edits(self, options: Options, ids: Sequence[int]) -> None:
+        (await self._editable(options)).undo(ids)
 
     async def export_terms(self, options: Options) -> bytes:
         terminology = await self._terminology(options)
@@ -55,7 +68,7 @@ class TermCalls(Calls):
 
     async def read_terms(self, options: Options, text: str | None) -> Iterable[TermPair]:
         """What the termbase files say, in all or of the terms in a text."""
-        termbases = [termbase for _, termbase in (await self._terminology(options)).files]
+        termbases = (await self._terminology(options)).termbases
         if text is None:
             return chain.from_iterable(termbase.pairs for termbase in termbases)
         return [

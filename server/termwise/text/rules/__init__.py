@@ -25,6 +25,7 @@ class Rules:
     own_capital_words: str = ""
     has_many_plurals: bool = False  # words change with a number, well beyond one and many
     ordinal: str = ""  # a pattern for what follows the digits
+    number_sounds: str = ""  # a pattern for words that follow the sound of a number
     lemmatizer: str = ""  # simplemma's and Snowball's names, where they are not the usual ones
     stemmer: str = ""
     only_adds_endings: bool = False  # a noun's other forms start with its dictionary form

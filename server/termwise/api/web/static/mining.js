@@ -24,9 +24,9 @@ export async function mining(app) {
       list.querySelectorAll("tbody tr")[index]?.querySelectorAll("button")[column].focus();
     });
     const actions = !app.is_limited && [
-      verdict("Accept", { added: [{ source, target }] }, "Added to the termbase", 0),
+      verdict("Accept", { accepted: [{ source, target }] }, "Accepted", 0),
       verdict("Forbid", { added: [{ source, target, status: "forbidden" }] }, "Forbidden", 1),
-      verdict("Discard", { removed: [{ source, target }] }, "Discarded", 2),
+      verdict("Discard", { discarded: [{ source, target }] }, "Discarded", 2),
     ];
     const example = [inLanguage("p.soft", context.from, examples[0]), inLanguage("p", context.to, examples[1])];
     return [inLanguage("bdi.term", context.from, source), inLanguage("bdi.term", context.to, target), example, el("span.soft.unbroken", evidence), actions];
@@ -34,6 +34,6 @@ export async function mining(app) {
 
   await update();
   poll(list, 1000, async () => isMining && update());
-  const note = "The surest come first. An accepted pair is enforced from then on; a discarded one is no longer offered to the model.";
+  const note = "The surest come first. An accepted pair is enforced wherever the termbase has no term of its own; a discarded one is no longer offered to the model.";
   return card("Mined terms", el("p.soft", note), list);
 }

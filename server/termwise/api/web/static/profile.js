@@ -29,7 +29,8 @@ function creation(app) {
 
 function settings({ chosen, ...app }) {
   async function save(fields) {
-    await call("PUT", "profile", { json: { ...fields, name: chosen.name } });
+    const ignore = Object.keys(app.checks).filter((id) => !fields[`check ${id}`]);
+    await call("PUT", "profile", { json: { ...fields, name: chosen.name, ignore, meaning: Boolean(fields.meaning) } });
     await app.refresh(chosen.name);
     toast("Saved");
   }
@@ -39,7 +40,11 @@ function settings({ chosen, ...app }) {
     field("Formality", select("formality", FORMALITIES, chosen.formality)),
     field("Style", el("input", { name: "style", value: chosen.style, maxlength: 1000, dir: "auto", spellcheck: "false", placeholder: "Use short sentences." }), ".grow"),
   ];
-  return card("Settings", form("form.row.fields", save, fields, el("button", "Save")));
+  const box = (name, checked, ...label) => el("label.row", el("input", { type: "checkbox", name, checked }), label);
+  const checks = Object.entries(app.checks).map(([id, text]) => box(`check ${id}`, !chosen.ignore.includes(id), el("code", id), el("span.soft", text)));
+  const summary = el("summary", chosen.ignore.length ? `Checks (${chosen.ignore.length} switched off)` : "Checks");
+  const more = el("details", summary, box("meaning", chosen.meaning, "Also check the meaning (slower)"), checks);
+  return card("Settings", form("form.stack", save, el("div.row.fields", fields, el("button", "Save")), more));
 }
 
 async function deleteProfile(app) {
@@ -54,9 +59,9 @@ function whatWasRead(file) {
   const isMemory = ["memories", "drafts"].includes(file.role);
   const read = isMemory ? count(file.units, "unit") : count(file.pairs, "term pair");
   const unconfirmed = file.machine ? `, ${file.machine.toLocaleString("en")} of them unconfirmed` : "";
-  const why = `no ${isMemory ? "text" : "term"} in both ${context.from} and ${context.to}`;
-  const notes = [file.languages.length && `has ${file.languages.join(", ")}`, file.skipped && `${file.skipped.toLocaleString("en")} skipped: ${why}`];
-  return [read, unconfirmed, notes.filter(Boolean).map((note) => el("span.soft", ` · ${note}`))];
+  const notes = [file.languages.length && `has ${file.languages.join(", ")}`, file.skipped && `${file.skipped.toLocaleString("en")} left out`];
+  const reading = file.reading.map((sentence) => el("p.soft", el("bdi", sentence)));
+  return [read, unconfirmed, notes.filter(Boolean).map((note) => el("span.soft", ` · ${note}`)), reading];
 }
 
 async function filesCard(app, onChange) {

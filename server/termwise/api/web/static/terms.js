@@ -8,6 +8,7 @@ const STATUSES = [["admitted", "Admitted"], ["preferred", "Preferred"], ["forbid
 export async function termsCard(app) {
   const list = el("div");
   const editor = el("div");
+  const edits = el("details");
   const query = el("input.grow", { type: "search", placeholder: "Search both languages", "aria-label": "Search terms", dir: "auto", spellcheck: "false" });
   let running;
 
@@ -18,15 +19,27 @@ export async function termsCard(app) {
       const { terms, has_more } = await call("GET", "terms", { query: { q: query.value }, signal: running.signal });
       const nothing = el("p.empty", query.value ? "No term matches." : "No terms yet. Drop in a termbase, or add a term.");
       fill(list, terms.length ? table(["Source", "Target", "Status", "Definition", "From", ""], terms.map(row)) : nothing, has_more && el("p.empty", "There are more. Search to find them."));
+      showEdits(await call("GET", "edits", { signal: running.signal }));
     } catch (error) {
       if (error.name !== "AbortError") fill(list, el("p.error", error.message));
     }
   }
 
+  const sides = (term) => [inLanguage("bdi.term", context.from, term.source || "(anywhere)"), inLanguage("bdi.term", context.to, term.target)];
+
+  function showEdits(all) {
+    const undo = ({ id }) => button("Undo", async () => {
+      await call("DELETE", `edits/${id}`);
+      await search();
+      toast("Undone");
+    });
+    const rows = all.map((one) => [one.kind, ...sides(one), badge(one.status), !app.is_limited && undo(one)]);
+    fill(edits, el("summary", `Your edits (${all.length})`), table(["Edit", "Source", "Target", "Status", ""], rows)).hidden = !all.length;
+  }
+
   function row(term) {
-    const sides = [inLanguage("bdi.term", context.from, term.source || "(anywhere)"), inLanguage("bdi.term", context.to, term.target)];
-    const change = !app.is_limited && term.source && button("Edit", () => edit(term));
-    return [...sides, badge(term.status), el("bdi.soft", term.definition), el("bdi.soft", term.file || "added here"), change];
+    const change = !app.is_limited && button("Edit", () => edit(term));
+    return [...sides(term), badge(term.status), el("bdi.soft", term.definition), el("bdi.soft", term.file || "added here"), change];
   }
 
   function edit(old) {
@@ -51,5 +64,5 @@ export async function termsCard(app) {
   query.oninput = search;
   await search();
   const exporter = button("Export TBX", () => download("terms.tbx", `${context.profile}.tbx`));
-  return { search, element: card("Terms", el("div.row", query, !app.is_limited && button("Add a term", () => edit()), exporter), editor, list) };
+  return { search, element: card("Terms", el("div.row", query, !app.is_limited && button("Add a term", () => edit()), exporter), editor, list, edits) };
 }

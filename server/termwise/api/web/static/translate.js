@@ -4,7 +4,7 @@ import { call, context, events } from "./api.js";
 import { badge, button, card, el, fill, inLanguage, table, toast } from "./dom.js";
 import { askForLanguages, languageName } from "./languages.js";
 
-const ORIGINS = { model: "by the model", cache: "from the cache", memory: "from the memory", source: "nothing to translate" };
+const ORIGINS = { model: "by the model", cache: "from the cache", memory: "from the memory", adapted: "adapted from the memory: other numbers or tags", source: "nothing to translate" };
 let typed = "";
 
 export function translate(app) {
@@ -71,14 +71,14 @@ class Parts {
     this.show(this.comparison, "The model alone, without hints", inLanguage("p", context.to, text || "No translation"));
   }
 
-  result({ source, target, terms, findings, origin }) {
+  result({ source, target, terms, findings, origin, risk }) {
     this.target.classList.remove("previewing");
     fill(this.source, marked(source, terms, "source_spans"));
     fill(this.target, marked(target, terms, "target_spans"));
     fill(
       this.verdict,
-      findings.map(({ id, message }) => el("p.error", badge("failed", id), " ", message)),
-      el("p.row.soft", !findings.length && badge("done", "No findings"), ORIGINS[origin.kind]),
+      findings.map(({ id, message, severity }) => el(`p.${severity}`, badge(severity, `${severity}: ${id}`), " ", message)),
+      el("p.row.soft", !findings.length && badge("done", "No findings"), [ORIGINS[origin.kind], origin.author, origin.date.slice(0, 10), risk !== undefined && `risk ${Math.round(risk * 100)}%`].filter(Boolean).join(" · ")),
       origin.notices.map((notice) => el("p.soft", notice)),
     );
     if (terms.length) this.show(this.terms, "Terms", table(["Source", "Target", "Definition", ""], terms.toSorted(hintsLast).map(termRow)));
