@@ -24,8 +24,9 @@ def props(**values):
     return ">" + "".join(named)
 
 
-def units(data):
-    return list(memories.read(SourceFile.of(data, "m.tmx"), EN_DE))
+@pytest.fixture
+def units(write):
+    return lambda data: list(memories.read(SourceFile.at(write("read.tmx", data)), EN_DE))
 
 
 def test_a_persons_match_stands_with_its_findings(api, engine, write):
@@ -112,7 +113,7 @@ def test_if_nothing_decides_a_finding_says_so(translator, write):
     assert "Frühling" in finding.message
 
 
-def test_a_documents_contexts_choose_and_are_exported(translator, write):
+def test_a_documents_contexts_choose_and_are_exported(translator, write, units):
     made = ' changeid="anna" changedate="20240229T101500Z"'
     both = [("Spring", t, made + props(x_context=c)) for t, c in (("Lenz", "a"), ("Feder", "b"))]
     po = write("a.po", "".join(f'msgctxt "{c}"\nmsgid "Spring"\nmsgstr ""\n\n' for c in "ab"))
@@ -121,7 +122,7 @@ def test_a_documents_contexts_choose_and_are_exported(translator, write):
     assert units(as_tmx(done.rows, EN_DE)) == units(tmx(*both).encode())
 
 
-def test_confirmations_keep_their_context_their_regions_and_their_rank(api):
+def test_confirmations_keep_their_context_their_regions_and_their_rank(api, units):
     api.save_profile("a", *EN_DE)
     api.confirm("Spring", "Lenz", profile="a", key="season", author="anna")
     api.confirm("Spring", "Feder", "en-US", "de-DE", profile="a", key="part")
@@ -169,7 +170,7 @@ SDL_UNIT = (
         ),
     ],
 )
-def test_files_tell_the_true_origin(translator, write, name, namespace, unit, path, marks):
+def test_files_tell_the_true_origin(translator, write, units, name, namespace, unit, path, marks):
     body = "".join(
         f'<trans-unit id="{n}">{unit.format(n, text)}</trans-unit>'
         for n, text in enumerate(SOURCES)
@@ -177,7 +178,8 @@ def test_files_tell_the_true_origin(translator, write, name, namespace, unit, pa
     file = write(
         name,
         f'<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2" {namespace}>'
-        f'<file original="a" source-language="en" target-language="de"><body>{body}</body></file></xliff>',
+        f'<file original="a" source-language="en" target-language="de">'
+        f"<body>{body}</body></file></xliff>",
     )
     done = translator.translate_document(file, memories=write("m.tmx", tmx(WAIT)))
     assert etree.fromstring(done.data).xpath(path) == marks
