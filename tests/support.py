@@ -17,7 +17,7 @@ from unittest import mock
 import pytest
 
 from termwise.cli import main
-from termwise.engines.base import Chunk, Engine
+from termwise.engines.base import Chunk, Engine, Scored
 from termwise.engines.models.catalogue import Model
 from termwise.engines.selection import Selection
 
@@ -84,7 +84,9 @@ class ScriptedEngine(Engine):
         if not self.can_continue:
             return None
         wanted = (request.prompt.answer_start + continuation).lstrip()
-        return [-0.5 if any(a.startswith(wanted) for a in self._options(request.prompt)) else -20]
+        draft, *_ = answers = self._options(request.prompt)
+        is_known = continuation in draft or any(answer.startswith(wanted) for answer in answers)
+        return [Scored(continuation, -0.5 if is_known else -20)]
 
     async def close(self):
         pass

@@ -82,7 +82,8 @@ async def test_the_scores_are_those_of_transformers(reference, way, tmp_path, mo
         path = shutil.copy(library.gguf_file(catalogue.find(str(path))), tmp_path)
     engine = await (await selection.select(str(path), way.partition(",")[0])).start()
     try:
-        scores = await engine.score(Request(Prompt(PROMPT), 1), TEXT)
+        tokens = await engine.score(Request(Prompt(PROMPT), 1), TEXT)
+        scores = [token.log_probability for token in tokens]
     finally:
         await engine.close()
     error = np.abs(expected - scores).mean() / expected.std()

@@ -10,7 +10,7 @@ import pytest
 from support import TEST_MODEL, free_port
 from termwise.base.errors import EngineError
 from termwise.engines import remote
-from termwise.engines.base import Priority, Prompt, Request
+from termwise.engines.base import Priority, Prompt, Request, total
 from termwise.engines.models.catalogue import Model
 from termwise.engines.selection import select
 from termwise.service.admission import Admission, Turn
@@ -151,8 +151,8 @@ async def test_scores_are_right_while_other_requests_generate(engine):
     if likely is None:
         assert type(engine) in (remote.ChatServer, remote.VllmServer)
     else:
-        assert sum(likely) > -1 > -8 > sum(unlikely)
-        assert len(unlikely) == 2
+        assert total(likely) > -1 > -8 > total(unlikely)
+        assert [token.text for token in unlikely] == [" green", " cheese"]
 
 
 @pytest.mark.parametrize(
@@ -172,6 +172,7 @@ async def test_a_chat_answer_is_scored_whatever_is_cached(engine, start, continu
     rounds = [await engine.score(request, continuation)]
     await engine.complete(request)
     rounds += await asyncio.gather(*(engine.score(request, continuation) for _ in range(3)))
+    rounds = [[token.log_probability for token in scores] for scores in rounds]
     assert rounds == [pytest.approx(expected, abs=0.25, rel=0.1)] * 4
 
 

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from support import ScriptedEngine, asked_text
 from termwise import Item
+from termwise.engines.base import Scored
 from termwise.terms.termbase import Termbase
 from termwise.text.concept import Status, TermPair
-from termwise.text.languages import Pair
+from termwise.text.languages import Formality, Pair
 from termwise.translation import pipeline
 from termwise.translation.setup import Setup
 
@@ -68,6 +69,55 @@ async def test_a_german_separable_verb_is_split():
     assert (result.target, ids(result)) == ("Legen Sie ein Konto an.", [])
 
 
+@pytest.mark.parametrize(
+    ("source", "term", "draft", "repaired"),
+    [
+        ("the customer number", ("customer", "Klient"), "Kundennummer", "Klient-Nummer"),
+        ("the safety notice", ("notice", "Vermerk"), "Sicherheitshinweis", "Sicherheitsvermerk"),
+    ],
+)
+async def test_the_other_part_of_a_compound_stays(source, term, draft, repaired):
+    alone = {"customer": "Kunde", "notice": "Hinweis"}
+    wanted = [f"Hier steht: {word}." for word in (draft, repaired)]
+    result = await translate(
+        f"Here is {source}.", lambda p: alone.get(asked_text(p), wanted), [term]
+    )
+    assert (result.target, ids(result)) == (wanted[1], [])
+
+
+async def test_a_chat_engines_second_answer_gives_only_the_term():
+    def answers(prompt):
+        if "must contain" in prompt.question:
+            return "Das Ventil bleibt."
+        return "Der Hahn bleibt über Nacht geschlossen."
+
+    engine = ScriptedEngine(answers, can_continue=False)
+    result = await translate("The valve stays shut overnight.", engine, [("valve", "Ventil")])
+    assert result.target == "Das Ventil bleibt über Nacht geschlossen."
+
+
+@pytest.mark.parametrize("obeys", [True, False])
+async def test_the_wrong_form_of_address_is_redone_or_reported(obeys):
+    def answers(prompt):
+        is_told = obeys and '"you" means "Sie"' in prompt.question
+        return "Haben Sie das Öl geprüft?" if is_told else "Hast du das Öl geprüft?"
+
+    result = await translate("Did you check the oil?", answers, formality=Formality.FORMAL)
+    assert ("Sie" in result.target, ids(result)) == (obeys, [] if obeys else ["register"])
+
+
+async def test_a_term_after_which_the_sentence_no_longer_reads_is_not_forced():
+    class Judge(ScriptedEngine):
+        async def score(self, request, text):
+            return [Scored(text, -15 if request.prompt.answer_start == "Hintergrund" else -0.5)]
+
+    answers = ["Hinter den Kulissen gab es Streit.", "Hintergrund den Kulissen gab es Streit."]
+    text, terms = "In the background there was a row.", [("background", "Hintergrund")]
+    assert (await translate(text, lambda _: answers, terms)).target == answers[1]
+    result = await translate(text, Judge(lambda _: answers), terms)
+    assert (result.target, ids(result)) == (answers[0], ["term-missing"])
+
+
 async def test_a_repair_that_loses_a_clause_is_refused():
     draft = "Man muss eine Kopie erzeugen, bevor das System neu gestartet wird."
 
@@ -90,8 +140,8 @@ async def test_the_words_after_a_term_stay_if_the_model_stops_at_it():
 @pytest.mark.parametrize(("word", "is_forced"), [("carcaza", True), ("estufa", False)])
 async def test_a_bare_word_is_forced_more_readily_where_the_draft_resembles_it(word, is_forced):
     class Doubtful(ScriptedEngine):
-        async def score(self, *_):
-            return [-6.5]
+        async def score(self, _, text):
+            return [Scored("", -6.5 if "carcasa" in text else -1)]
 
     engine = Doubtful(lambda _: f"Limpie la {word} ahora.")
     termbase = [("housing", "carcasa")]

@@ -4,7 +4,7 @@ import pytest
 import regex
 
 from termwise.text.languages import Formality, Pair
-from termwise.translation.brief import Brief, Hint
+from termwise.translation.brief import Brief, Example, Hint
 from termwise.translation.demonstrations import demonstrations, segments
 from termwise.translation.prompts import dipmt, hy_mt
 
@@ -43,6 +43,26 @@ def test_hy_mt_gets_its_trained_prompt():
         "Translate the following text into English. Note that you must ONLY output the "
         "translated result without any additional explanation:\n\nVentil zu"
     ]
+
+
+def test_hy_mt_has_one_translation_to_a_line_and_a_match_is_no_term():
+    match = Example("Ventil auf", "Valve open", "en")
+    question = hy_mt(Brief(PAIR, "Ventil zu", HINTS, similar=(match,))).question
+    background, terms, task, _ = question.split("\n\n")
+    assert background == "[Background Information]\nEarlier translation: Ventil auf => Valve open"
+    assert terms.splitlines()[1:] == ["Ventil translates to valve", "zu translates to shut"]
+    assert task.endswith("taking the provided background information into consideration.")
+
+
+@pytest.mark.parametrize(
+    ("tag", "wording"),
+    [
+        ("zh-TW", "into Traditional Chinese."),
+        ("pt-BR", "into Portuguese. Note that the translation style"),
+    ],
+)
+def test_hy_mt_names_a_language_as_its_makers_do(tag, wording):
+    assert wording in hy_mt(Brief(Pair("en", tag), "Go.")).question
 
 
 def test_any_two_languages_make_four_whole_demonstrations():

@@ -27,9 +27,10 @@ def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[st
     theirs, own = rules(pair.source), rules(pair.target)
     side, analyse = list(Formality).index(formality), morphology(pair.target).analyse
 
-    def verbs(places: "regex.Pattern[str]", pattern: str) -> Iterator[str]:
+    def verbs(places: "regex.Pattern[str]", pattern: str, *endings: str) -> Iterator[str]:
         for word in places.findall(target):
-            if regex.fullmatch(pattern, f"{analyse(word.lower()).lemma} {word.lower()}"):
+            lemmas = (analyse(word.lower() + ending).lemma for ending in ("", *endings))
+            if any(regex.fullmatch(pattern, f"{lemma} {word.lower()}") for lemma in lemmas):
                 yield word
 
     found = [match[0] for match in regex.finditer(own.address[side], target)] if own.address else []
@@ -39,7 +40,7 @@ def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[st
         if own.verb_address:
             found += verbs(_WORD, own.verb_address[side])
     if own.imperatives and theirs.order and regex.search(theirs.order, source):
-        found += verbs(_OPENS_CLAUSE, own.imperatives[side])
+        found += verbs(_OPENS_CLAUSE, own.imperatives[side], *own.verb_endings.split())
     return list(dict.fromkeys(found))
 
 

@@ -1,10 +1,11 @@
 """What every engine does, and what some can do besides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from termwise.engines import thinking
@@ -60,6 +61,17 @@ class Chunk(NamedTuple):
     """The model ended the answer here. An answer that lacks this was cut off."""
 
 
+class Scored(NamedTuple):
+    """A token. The first of a continuation may begin before it."""
+
+    text: str
+    log_probability: float
+
+
+def total(scores: Iterable[Scored]) -> float:
+    return sum(score.log_probability for score in scores)
+
+
 class Generator(Protocol):
     """What translation needs of an engine, or of the queue and the cache in front of one."""
 
@@ -68,7 +80,7 @@ class Generator(Protocol):
 
     async def complete(self, request: Request) -> Chunk: ...
 
-    async def score(self, request: Request, continuation: str) -> list[float] | None: ...
+    async def score(self, request: Request, continuation: str) -> list[Scored] | None: ...
 
 
 class Engine(ABC):
@@ -120,8 +132,8 @@ class Engine(ABC):
             return await self.complete(request, on_text)
         return Chunk(answer, is_complete and not thinking.is_unfinished(text))
 
-    async def score(self, request: Request, continuation: str) -> list[float] | None:  # noqa: ARG002
-        """The log-probability of each token of `continuation`, where the engine can tell."""
+    async def score(self, request: Request, continuation: str) -> list[Scored] | None:  # noqa: ARG002
+        """Each token of `continuation`, where the engine can tell."""
         return None
 
     @abstractmethod
@@ -134,3 +146,11 @@ def common_length(first: list[int], second: list[int]) -> int:
         n for n, (one, other) in enumerate(zip(first, second, strict=False)) if one != other
     )
     return next(differing, min(len(first), len(second)))
+
+
+def token_texts(decode: Callable[[list[int]], str], tokens: list[int], given: int) -> list[str]:
+    """What each token after the given ones adds. That is nothing for a part of a character."""
+    # Some tokenizers drop the space at the start of whatever they decode.
+    ends = range(given, len(tokens) + 1)
+    texts = (decode(tokens[max(given - 4, 0) : end]).rstrip("\ufffd") for end in ends)
+    return [after[len(before) :] for before, after in pairwise(texts)]

@@ -11,7 +11,7 @@ import httpx
 
 from termwise.base.errors import EngineError, NotFoundError, TransientError
 from termwise.engines import thinking
-from termwise.engines.base import Chunk, Engine, Prompt, Request, common_length
+from termwise.engines.base import Chunk, Engine, Prompt, Request, Scored, common_length
 
 Json = dict[str, Any]
 
@@ -190,7 +190,7 @@ class LlamaServer(ChatServer):
         body = {"prompt": await self._text(prompt), "stop": prompt.stops()}
         return "/v1/completions", body | {"preserved_tokens": [thinking.OPEN, thinking.CLOSE]}
 
-    async def score(self, request: Request, continuation: str) -> list[float] | None:
+    async def score(self, request: Request, continuation: str) -> list[Scored] | None:
         """The server scores only what it generates, so each token is forced in turn."""
         with _failures(self._http):
             text = await self._text(request.prompt)
@@ -209,7 +209,8 @@ class LlamaServer(ChatServer):
                     temperature=0,
                 )
                 # A token that is only part of a character is not reported.
-                scores += [token["logprob"] for token in reply.get("completion_probabilities", [])]
+                reported = reply.get("completion_probabilities", [])
+                scores += [Scored(token["token"], token["logprob"]) for token in reported]
             return scores or None
 
 

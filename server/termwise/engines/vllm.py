@@ -14,7 +14,7 @@ from vllm.v1.engine.async_llm import AsyncLLM
 
 from termwise.base.errors import EngineError, TransientError, first_line
 from termwise.engines import thinking
-from termwise.engines.base import Chunk, Engine, Prompt, Request, common_length
+from termwise.engines.base import Chunk, Engine, Prompt, Request, Scored, common_length, token_texts
 from termwise.engines.chat import TEMPLATE_VALUES
 
 
@@ -88,13 +88,14 @@ class VllmEngine(Engine):
             async for output in outputs:
                 yield Chunk(output.outputs[0].text, output.outputs[0].finish_reason == "stop")
 
-    async def score(self, request: Request, continuation: str) -> list[float] | None:
+    async def score(self, request: Request, continuation: str) -> list[Scored] | None:
         tokens = self._encode(request.prompt, continuation)
         given = common_length(tokens, self._encode(request.prompt))
         *_, last = [
             o async for o in self._outputs(request, tokens, max_tokens=1, prompt_logprobs=0)
         ]
-        return [last.prompt_logprobs[n][tokens[n]].logprob for n in range(given, len(tokens))]
+        texts = enumerate(token_texts(self._tokenizer.decode, tokens, given), start=given)
+        return [Scored(text, last.prompt_logprobs[n][tokens[n]].logprob) for n, text in texts]
 
     async def close(self) -> None:
         self._llm.shutdown()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from termwise.engines.base import Chunk, Engine, Request
+from termwise.engines.base import Chunk, Engine, Request, Scored
 from termwise.engines.selection import Selection
 from termwise.service.shared_work import Ask, SharedWork
 from termwise.store.answers import Answers
@@ -55,14 +55,19 @@ class CachedGenerator:
 
         return on_text
 
-    async def score(self, request: Request, continuation: str) -> list[float] | None:
+    async def score(self, request: Request, continuation: str) -> list[Scored] | None:
         async def ask(engine: Engine, admitted: Request) -> list[Any]:
             return await engine.score(admitted, continuation) or []
 
-        return await self._answer(request, continuation, ask) or None
+        return [Scored(*token) for token in await self._answer(request, continuation, ask)] or None
 
     async def _answer(self, request: Request, scored: str | None, ask: Ask) -> list[Any]:
-        shaping = (self.selection.fingerprint, request.prompt, request.max_tokens, scored)
+        shaping = (
+            self.selection.fingerprint,
+            request.prompt,
+            request.max_tokens,
+            scored and [scored],
+        )
         key = hashlib.sha256(repr(shaping).encode()).digest()
         if self.answers and (known := self.answers.get(self.profile, key)) is not None:
             return known

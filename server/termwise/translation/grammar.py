@@ -31,6 +31,12 @@ def is_infinitive(term: str, language: str) -> bool:
     return bool(ending and regex.fullmatch(rf"\p{{Ll}}+(?:{ending})", term))
 
 
+def is_verb_form(word: str, term: str, language: str) -> bool:
+    """Also where the dictionary knows the word only as a noun."""
+    forms = (word.lower() + ending for ending in rules(language).verb_endings.split())
+    return any(morphology(language).analyse(form).lemma == term.lower() for form in forms)
+
+
 def is_made_up(form: str, term: str, language: str) -> bool:
     """The dictionary knows the term, but not what the model made of it."""
     written, own = (morphology(language).analyse(tokens(text)[-1].text) for text in (form, term))

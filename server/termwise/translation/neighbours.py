@@ -17,6 +17,7 @@ from termwise.translation.masking import blank_tags
 _FUNCTION_WORDS = 60
 # Articles and a preposition may change or go with a term.
 _MOST_FUNCTION_WORDS = 2
+_REJOINING = 2
 
 
 def function_words(language: str) -> frozenset[str]:
@@ -46,6 +47,14 @@ def transplanted(old: str, new: str, term: Span) -> str:
     if not own:
         return old
     return old[: own[0][0].start] + new[own[0][1].start : own[-1][1].end] + old[own[-1][0].end :]
+
+
+def rejoining(old: str, new: str) -> Span:
+    """The first words of `new` after its last change, or the rest where they end it."""
+    start = max((there.end for _, there in _changes(old, new)), default=0)
+    start = len(new[:start].rstrip())
+    following = [t.span.end for t in tokens(blank_tags(new)) if t.span.start >= start]
+    return Span(start, following[_REJOINING - 1] if len(following) > _REJOINING else len(new))
 
 
 def keeps_neighbours(old: str, new: str, replaced: str, term: str, pair: Pair) -> bool:

@@ -3,19 +3,21 @@
 import asyncio
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import regex
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
 from termwise.alignment.locate import Alignment
+from termwise.engines.base import total
 from termwise.engines.guard import defuse
-from termwise.terms.morphology import morphology
 from termwise.terms.uses import TermUse, term_links
 from termwise.text.rules import rules
 from termwise.text.segment import Span
 from termwise.text.words import fold, words
 from termwise.translation import grammar
+from termwise.translation.compounds import compound_parts
 from termwise.translation.drafting import Draft, Drafter
 from termwise.translation.masking import blank_tags
 from termwise.translation.neighbours import function_words
@@ -68,8 +70,8 @@ async def likely_points(drafter: Drafter, draft: Draft, use: TermUse) -> list[Sp
     points = _proposals(drafter, draft, use)
     if not points or use.forbidden:
         return points
-    parts = morphology(drafter.setup.languages.target).compound_parts
-    if points[0].is_sure and not parts(points[0].replaced.of(draft.answer)):
+    word = points[0].replaced.of(draft.answer)
+    if points[0].is_sure and not compound_parts(word, drafter.setup.languages.target):
         return points
     # The draft probably has the word that the model uses when left to itself.
     rendering = await drafter.alone(use.term.text)
@@ -100,28 +102,17 @@ def _within_compound(
         is_beside(r"(\p{L}+)[ -]$", text[: place.start]),
         is_beside(r"^[ -](\p{L}+)", text[place.end :]),
     )
-    parts = [
-        part
-        for part in (morphology(target).compound_parts(word) if word.isalpha() else ())
-        if (follows and part.end == len(word)) or (leads and part.start == 0)
-    ]
-    best = max(parts, key=lambda part: likeness(part.of(word)), default=None)
+    cuts = list(pairwise(compound_parts(word, target)))
+    sides = [(Span(0, left.end), right.start) for left, right in cuts if leads]
+    sides += [(Span(right.start, len(word)), len(word)) for _, right in cuts if follows]
+    best, rest = max(sides, key=lambda side: likeness(side[0].of(word)), default=(None, 0))
     if best is None or likeness(word) >= max(likeness(best.of(word)), _ALIKE):
         yield point
         return
     is_alike = likeness(best.of(word)) >= _ALIKE
     alignment = max(point.alignment, _SURE_ALIGNMENT) if is_alike else point.alignment
     if best.start == 0:
-        rest = max(
-            (
-                p.of(word)
-                for p in morphology(target).compound_parts(word)
-                if p.start >= best.end and p.end == len(word)
-            ),
-            key=len,
-            default=word[best.end :],
-        )
-        yield replace(point, alignment=alignment, kept=rest)
+        yield replace(point, alignment=alignment, kept=word[rest:])
     elif point.term.isalpha():
         head, start = point.head + word[: best.start], point.replaced.start + best.start
         yield SplicePoint(Span(start, point.replaced.end), head, point.term.lower(), alignment)
@@ -141,7 +132,7 @@ async def best_point(drafter: Drafter, points: list[SplicePoint]) -> SplicePoint
 async def with_agreeing_determiner(drafter: Drafter, point: SplicePoint) -> SplicePoint:
     """The term may have another gender than the word that it replaces."""
     heads = grammar.with_other_determiners(point.head, drafter.setup.languages.target)
-    if not heads or point.log_probability > drafter.thresholds.fits_its_determiner:
+    if not heads or point.kept or point.log_probability > drafter.thresholds.fits_its_determiner:
         return point
     common = point.head[: min(Prefix.similarity(point.head, h) for h in heads)].rpartition(" ")[0]
     options = (_scored(drafter, replace(point, head=head), common) for head in heads)
@@ -166,7 +157,7 @@ async def _scored(drafter: Drafter, point: SplicePoint, given: str) -> SplicePoi
     request = drafter.request(given, max_tokens=1)
     space = "" if given or request.prompt.is_chat else " "
     scores = await drafter.generator.score(request, space + point.head[len(given) :] + point.term)
-    return replace(point, log_probability=sum(scores) if scores else drafter.thresholds.unknown)
+    return replace(point, log_probability=total(scores) if scores else drafter.thresholds.unknown)
 
 
 def _proposals(
@@ -193,6 +184,8 @@ def _proposals(
         if other.term.is_enforced
         for match in other.allowed
     ]
+    if not term.isalpha():  # it may be there already, as the start of a compound
+        settled += (Span(*found.span()) for found in regex.finditer(regex.escape(term), text))
     small = function_words(language)
     source_words = len(words(use.term.text))
     points: dict[int, SplicePoint] = {}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import regex
 
+from termwise.engines.base import total
 from termwise.engines.guard import defuse
 from termwise.terms.glossary import FoundTerm
 from termwise.terms.matcher import Matcher
@@ -12,13 +13,14 @@ from termwise.terms.morphology import morphology
 from termwise.terms.senses import fit
 from termwise.terms.uses import TermUse
 from termwise.text.concept import Status
+from termwise.text.rules import rules
 from termwise.text.words import fold, tokens, words
 from termwise.translation import grammar
 from termwise.translation.acceptance import fixes_something, loses_nothing
 from termwise.translation.brief import Brief, Hint
 from termwise.translation.drafting import Draft, Drafter
 from termwise.translation.masking import blank_tags
-from termwise.translation.neighbours import keeps_neighbours, transplanted
+from termwise.translation.neighbours import keeps_neighbours, rejoining, transplanted
 from termwise.translation.splice_points import (
     SplicePoint,
     best_point,
@@ -47,7 +49,9 @@ async def repair_terms(drafter: Drafter, draft: Draft) -> Draft:
             None if use.term.pairs[0] in drafter.inline.pairs else _least_plausibility(drafter, use)
         )
         async for answer, is_new in _candidates(drafter, draft, use, least):
-            if _is_better(drafter, new := drafter.judge(answer), draft, use, is_new):
+            if _is_better(drafter, new := drafter.judge(answer), draft, use, is_new) and (
+                is_new or use.forbidden or await _reads_on(drafter, draft.answer, new.answer)
+            ):
                 draft = new
                 break
         else:
@@ -59,11 +63,25 @@ def _is_better(drafter: Drafter, new: Draft, old: Draft, use: TermUse, is_new: b
     """A new translation may differ anywhere, but not lack anything."""
     replaced = max([use.term.text, *(match.value for match in use.forbidden)], key=len)
     before, after, term = old.segment.flat, new.segment.flat, use.term.allowed[0]
-    if not fixes_something(new.review, old.review):
+    if not fixes_something(new.review, old.review) or _has_stray_capital(after, before + term):
         return False
     if is_new:
         return loses_nothing(after, before, replaced, term)
     return keeps_neighbours(before, after, replaced, term, drafter.setup.languages)
+
+
+async def _reads_on(drafter: Drafter, old: str, new: str) -> bool:
+    """After the term, the model would still write the draft's next words."""
+    place = rejoining(old, new)
+    if not drafter.generator.can_continue or not place.of(new):
+        return True
+    scores = await drafter.generator.score(drafter.request(new[: place.start], 1), place.of(new))
+    return total(scores or ()) >= drafter.thresholds.fits_what_follows
+
+
+def _has_stray_capital(new: str, known: str) -> bool:
+    """As when the model ends a forced stem with a capital."""
+    return any(word not in known for word in regex.findall(r"\p{Ll}\p{Lu}\b", new))
 
 
 def _needs_repair(use: TermUse) -> bool:
@@ -126,6 +144,8 @@ async def _spliced(
 ) -> AsyncIterator[str]:
     points = await likely_points(drafter, draft, use)
     language = drafter.setup.languages.target
+    if any(grammar.is_verb_form(p.replaced.of(draft.answer), p.term, language) for p in points):
+        return
     if (
         least is None
         and points
@@ -149,6 +169,13 @@ async def _spliced(
             point = await with_agreeing_determiner(drafter, point)
         async for answer in _splices(drafter, draft, use.term, point):
             yield answer
+
+
+def _is_inflected(term: FoundTerm, language: str) -> bool:
+    """Its entry may be in the plural too, with a translation in the singular."""
+    last = morphology(language).analyse(tokens(term.text)[-1].text)
+    plurals = (last.lemma + ending for ending in rules(language).plural_endings.split())
+    return fold(term.text) != fold(term.pairs[0].source) or last.folded in plurals
 
 
 def _needs_no_inflection(
@@ -180,7 +207,7 @@ async def _splices(
         yield point.swapped_in(draft.answer)
     if imperative := grammar.as_split_imperative(point.term, tail, language):
         yield point.head + imperative
-    is_inflected = fold(term.text) != fold(term.pairs[0].source)
+    is_inflected = _is_inflected(term, drafter.setup.languages.source)
     old = morphology(language).analyse(point.replaced.of(draft.answer))
     if is_inflected and not point.kept and not (old.known and old.folded == old.lemma):
         point = await inflected(drafter, point)
@@ -194,8 +221,10 @@ async def _splices(
         ends = [m.span.end for m in matcher.find(blank_tags(written)) if m.span.start == 0]
         if not ends or grammar.is_made_up(written[: max(ends)], point.term, language):
             continue
-        if point.kept[-4:] not in written.partition(" ")[0]:
+        compound = regex.match(rf"\S*?{point.kept[-4:]}", written, pos=max(ends), flags=regex.I)
+        if not compound:
             break
+        ends.append(compound.end())
         if not bridge.is_complete:  # the last word may be cut
             written = written[: max(*ends, written.rfind(" "))]
         # The model may have made a compound of the term.
@@ -211,6 +240,8 @@ async def _splices(
         if bridge.is_complete:
             yield point.head + written
         yield swapped
+        if not point.is_sure:  # the draft may have left the term out
+            yield f"{point.head}{form} {draft.answer[point.replaced.start :]}"
         return
     yield point.swapped_in(draft.answer)
 

@@ -33,7 +33,8 @@ def tiny_model(tmp_path):
 async def scores(chosen, text=" and ö pen"):
     engine = await chosen.start()
     try:
-        return engine.name, await engine.score(Request(Prompt("close the valve"), 1), text)
+        tokens = await engine.score(Request(Prompt("close the valve"), 1), text)
+        return engine.name, [token.log_probability for token in tokens]
     finally:
         await engine.close()
 

@@ -25,6 +25,8 @@ class Thresholds:
     least_merit_if_short: float
     """A short draft has fewer wrong places."""
     fits_its_determiner: float
+    fits_what_follows: float
+    """Of the draft's next words after a new term. Below it, the term broke the sentence."""
     unknown: float
     """Assumed where the engine cannot score."""
     plausible_if_described: float
@@ -68,7 +70,8 @@ class Model:
 @cache
 def catalogue() -> list[Model]:
     def model(languages: str, thresholds: dict[str, float] | None = None, **rest: Any) -> Model:
-        known = Model(languages=tuple(_entries()["languages"][languages].split()), **rest)
+        tags = _entries()["languages"].get(languages, languages)
+        known = Model(languages=tuple(tags.split()), **rest)
         return replace(known, thresholds=Thresholds(**thresholds)) if thresholds else known
 
     return [model(**entry) for entry in _entries()["models"]]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from termwise.base.errors import EngineError, TransientError
-from termwise.engines.base import Chunk, Engine, Priority, Request
+from termwise.engines.base import Chunk, Engine, Priority, Request, Scored
 from termwise.engines.worker import Message, Worker
 
 
@@ -89,10 +89,9 @@ class OpenVinoEngine(Engine):
             async for message in messages:
                 yield Chunk(message["text"], message["complete"])
 
-    async def score(self, request: Request, continuation: str) -> list[float] | None:
+    async def score(self, request: Request, continuation: str) -> list[Scored] | None:
         (message,) = [message async for message in self._run(request, continuation)]
-        scores: list[float] | None = message["scores"]
-        return scores
+        return [Scored(*token) for token in message["scores"]] or None
 
     async def close(self) -> None:
         self._reader.cancel()

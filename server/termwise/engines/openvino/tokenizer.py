@@ -6,6 +6,7 @@ from pathlib import Path
 import tokenizers
 
 from termwise.engines import chat, thinking
+from termwise.engines.base import token_texts
 
 TOKENIZER_FILE, SETTINGS_FILE = "tokenizer.json", "chat.json"
 
@@ -28,3 +29,6 @@ class Tokenizer:
     def decode(self, each: list[list[int]]) -> list[str]:
         seen = ([id_ for id_ in ids if id_ not in self._unseen] for ids in each)
         return [self._tokenizer.decode(ids, skip_special_tokens=False) for ids in seen]
+
+    def texts(self, ids: list[int], count: int) -> list[str]:
+        return token_texts(lambda some: self.decode([some])[0], ids, len(ids) - count)
