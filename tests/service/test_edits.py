@@ -100,15 +100,15 @@ def test_verdicts_on_mined_pairs_only_fill_gaps(acme):
 def test_a_word_that_is_forbidden_everywhere_is_removed_and_added(acme):
     def findings():
         result = acme.api.translate("Close the gadget.", profile="a", no_repair=True)
-        return [finding.id for finding in result.findings]
+        return {finding.id for finding in result.findings}
 
     acme.sends("valve,Ventil,", ",Dings,forbidden")
-    assert findings() == ["term-forbidden"]
+    assert findings() == {"term-forbidden"}
     acme.change(remove=[TermPair("", "Dings", Status.FORBIDDEN)])
-    assert findings() == []
+    assert not findings()
     acme.sends("gadget,Dings,preferred")
     acme.change(add=[TermPair("", "Dings", Status.FORBIDDEN)])
-    assert findings() == ["term-forbidden"]
+    assert findings() == {"term-forbidden"}
 
 
 def test_edits_are_listed_and_undone(api, write):

@@ -114,9 +114,12 @@ async def list_edits(call: Call) -> list[dict[str, Any]]:
     return [{"id": id_, "kind": kind, **asdict(pair)} for id_, kind, pair in edits]
 
 
-@dialect.route("DELETE", "/api/edits/{id:int}")
+@dialect.route("DELETE", "/api/edits")
 async def undo_edit(call: Call) -> None:
-    await Service.undo_edits(*asking(call), [call.request.path_params["id"]])
+    (service, options), number = asking(call), call.query().required("id")
+    if not number.isdecimal():
+        raise InputError("id must be a number")
+    await service.undo_edits(options, [int(number[:20])])
 
 
 @dialect.route("GET", "/api/terms.tbx")

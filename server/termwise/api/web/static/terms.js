@@ -29,7 +29,7 @@ export async function termsCard(app) {
 
   function showEdits(all) {
     const undo = ({ id }) => button("Undo", async () => {
-      await call("DELETE", `edits/${id}`);
+      await call("DELETE", "edits", { query: { id } });
       await search();
       toast("Undone");
     });
