@@ -122,6 +122,26 @@ def test_a_documents_contexts_choose_and_are_exported(translator, write, units):
     assert units(as_tmx(done.rows, EN_DE)) == units(tmx(*both).encode())
 
 
+def test_a_paragraph_that_a_person_translated_whole_is_not_split(translator, write):
+    unit = ("Stop the pump. Open the lid.", "Pumpe anhalten und Deckel öffnen.")
+    file, memory = write("a.md", f"{unit[0]}\n"), write("m.tmx", tmx(unit))
+    done = translator.translate_document(file, *EN_DE, memories=memory)
+    assert done.data.decode() == f"{unit[1]}\n"
+
+
+def test_xliff_2_tells_the_true_origin(translator, write):
+    body = "".join(
+        f'<unit id="u{n}"><segment><source>{text}</source></segment></unit>'
+        for n, text in enumerate(SOURCES)
+    )
+    root = 'xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" srcLang="en" trgLang="de"'
+    file = write("a.xlf", f'<xliff {root}><file id="f">{body}</file></xliff>')
+    done = translator.translate_document(file, memories=write("m.tmx", tmx(WAIT)))
+    assert etree.fromstring(done.data).xpath("//@subState") == [
+        f"termwise:{made}" for made in ("exact-match", "adapted-match", "machine-translation")
+    ]
+
+
 def test_confirmations_keep_their_context_their_regions_and_their_rank(api, units):
     api.save_profile("a", *EN_DE)
     api.confirm("Spring", "Lenz", profile="a", key="season", author="anna")

@@ -95,8 +95,8 @@ def save(
 
 def _tell(info: "FileInfo") -> None:
     is_memory = info.role in ("memories", "drafts")
-    count = f"{info.units} units" if is_memory else f"{info.pairs} pairs"
-    say(info.error or f"{info.name}: {count}")
+    count, noun = (info.units, "unit") if is_memory else (info.pairs, "pair")
+    say(info.error or f"{info.name}: {count} {noun}{'s' * (count != 1)}")
     for sentence in info.reading:
         say(f"  {sentence}")
 

@@ -54,6 +54,8 @@ class DocumentRun:
     ignored: frozenset[str] = frozenset()
     depends_on_context: Callable[[Segment], bool] = lambda _: False
     """Only such a segment is told its place, so that all others are translated once."""
+    is_translated: Callable[[Segment], bool] = lambda _: False
+    """A paragraph that a person has translated as a whole is not split."""
     prepare: Callable[[Sequence[Passage]], Awaitable[None]] | None = None
     """Is told all that will be translated. Its failure is the document's."""
 
@@ -93,8 +95,12 @@ class DocumentRun:
                 item = item._replace(place=Context.of((slot.context, *slot.keys), before, after))
             return _Sentence(source, coded, item)
 
+        def segments(source: Segment) -> list[Segment]:
+            parts = [source] if is_bilingual else sentences(source, language)
+            return [source] if len(parts) > 1 and self.is_translated(source) else parts
+
         slots = self.content.slots
-        split = [[s.source] if is_bilingual else sentences(s.source, language) for s in slots]
+        split = [segments(slot.source) for slot in slots]
         texts = ["", *(source.text for sources in split for source in sources), ""]
         neighbours = zip(texts, texts[2:], strict=False)
         plan = []

@@ -84,6 +84,11 @@ def best_match(
     return Reuse(whole, best.unit, not best.is_exact, tuple(rivals))
 
 
+def is_translated(memories: Sequence[Memory], source: Segment) -> bool:
+    units = (unit for memory in memories for unit in memory.same_but_for_numbers(source))
+    return any(plain(unit.source) == plain(source) for unit in units)
+
+
 def depends_on_context(memories: Sequence[Memory], source: Segment) -> bool:
     units = [unit for memory in memories for unit in memory.same_but_for_numbers(source)]
     return len({unit.target for unit in units}) > 1 and any(unit.context for unit in units)

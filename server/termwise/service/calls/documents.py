@@ -12,7 +12,7 @@ from termwise.documents.run import DocumentRun, OnProgress
 from termwise.formats import registry
 from termwise.formats.content import Content
 from termwise.formats.source import SourceFile
-from termwise.memory.reuse import depends_on_context
+from termwise.memory.reuse import depends_on_context, is_translated
 from termwise.service import limits
 from termwise.service.calls.segments import SegmentCalls
 from termwise.service.requests import Options
@@ -103,6 +103,7 @@ class DocumentCalls(SegmentCalls):
             partial(pipeline.check, setup),
             ignored=setup.ignored,
             depends_on_context=partial(depends_on_context, setup.memories),
+            is_translated=partial(is_translated, setup.memories),
             prepare=prepare,
         )
 
