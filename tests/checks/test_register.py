@@ -33,6 +33,7 @@ def test_each_form_strays_only_from_the_other(language, source, formal, informal
     [
         ("de", "They are old.", "Sie sind alt."),
         ("es", "The valve closes the pipe.", "Cierra el tubo la válvula."),
+        ("es", "There is oil, so clean the floor.", "Existe aceite, hay que limpiar el suelo."),
         ("fr", "The appointment is late.", "Le rendez-vous est tardif."),
     ],
 )

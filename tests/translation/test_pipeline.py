@@ -118,6 +118,22 @@ async def test_a_term_after_which_the_sentence_no_longer_reads_is_not_forced():
     assert (result.target, ids(result)) == (answers[0], ["term-missing"])
 
 
+@pytest.mark.parametrize(
+    ("text", "term", "draft"),
+    [
+        ("An industry worker came.", ("industry", "industria"), "Vino un obrero industrial."),
+        ("Reach the limit.", ("reach", "alcanzar"), "Alcance el límite."),
+    ],
+)
+async def test_a_word_of_the_terms_family_is_not_replaced_by_it(text, term, draft):
+    class Agreeable(ScriptedEngine):
+        async def score(self, _, text):
+            return [Scored(text, -0.1)]
+
+    result = await translate(text, Agreeable(lambda _: draft), (), "en es", [term])
+    assert result.target == draft
+
+
 async def test_a_repair_that_loses_a_clause_is_refused():
     draft = "Man muss eine Kopie erzeugen, bevor das System neu gestartet wird."
 

@@ -23,14 +23,14 @@ class Place(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 15)
-def _skeleton(text: str) -> str:
+def skeleton(text: str) -> str:
     """Spelling without what differs between related languages anyway."""
     bare = regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", fold(text)))
     return _QUOTES.sub('"', bare).translate(str.maketrans("kzy", "cci"))
 
 
 def _likeness(one: str, other: str) -> float:
-    one, other = _skeleton(one), _skeleton(other)
+    one, other = skeleton(one), skeleton(other)
     if one == other:
         return 1.0 if len(one) > 2 or one.isdigit() else 0.7
     return Indel.normalized_similarity(one, other) if min(len(one), len(other)) > 3 else 0.0
@@ -83,7 +83,7 @@ class Alignment:
         text = span.of(self._source).strip()
         size = len(text) * len(self._target) / len(self._source)
         middle = (self.project(span.start) + self.project(span.end)) / 2
-        looks = [_skeleton(look) for look in (text, *renderings)]
+        looks = [skeleton(look) for look in (text, *renderings)]
         own = [there for here, there in self._links.items() if span.overlaps(here)]
         foreign = [there for here, there in self._links.items() if not span.overlaps(here)]
         places = []
@@ -94,7 +94,7 @@ class Alignment:
                 if last is not first and not size / 2.5 - 6 <= length <= size * 2 + 12:
                     continue
                 seen = run.of(self._target)
-                likeness = max(fuzz.ratio(_skeleton(seen), look) for look in looks) / 100
+                likeness = max(fuzz.ratio(skeleton(seen), look) for look in looks) / 100
                 distance = abs((run.start + run.end) / 2 - middle) / (20 + len(self._target) / 3)
                 score = 3 * max(likeness, 0.35) ** 2 - distance
                 score -= 0.8 * abs(length - size) / (max(length, size) + 4)

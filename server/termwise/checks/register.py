@@ -12,7 +12,7 @@ from termwise.text.languages import Formality, Pair
 from termwise.text.rules import rules
 
 _WORD = regex.compile(r"\p{L}+")
-_OPENS_CLAUSE = regex.compile(r"(?<=^\W*|[.!?:;] \W*)\p{L}+")
+_CLAUSE_END = regex.compile(r"[.!?:;] ")
 _ENOUGH_SIGNS = 200
 
 
@@ -27,8 +27,8 @@ def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[st
     theirs, own = rules(pair.source), rules(pair.target)
     side, analyse = list(Formality).index(formality), morphology(pair.target).analyse
 
-    def verbs(places: "regex.Pattern[str]", pattern: str, *endings: str) -> Iterator[str]:
-        for word in places.findall(target):
+    def verbs(words: list[str], pattern: str, *endings: str) -> Iterator[str]:
+        for word in words:
             lemmas = (analyse(word.lower() + ending).lemma for ending in ("", *endings))
             if any(regex.fullmatch(pattern, f"{lemma} {word.lower()}") for lemma in lemmas):
                 yield word
@@ -38,9 +38,12 @@ def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[st
         if own.address_if_meant:
             found += (match[0] for match in regex.finditer(own.address_if_meant[side], target))
         if own.verb_address:
-            found += verbs(_WORD, own.verb_address[side])
-    if own.imperatives and theirs.order and regex.search(theirs.order, source):
-        found += verbs(_OPENS_CLAUSE, own.imperatives[side], *own.verb_endings.split())
+            found += verbs(_WORD.findall(target), own.verb_address[side])
+    if own.imperatives and theirs.order:
+        clauses = zip(_CLAUSE_END.split(source), _CLAUSE_END.split(target), strict=False)
+        for clause in (there for here, there in clauses if regex.match(theirs.order, here)):
+            first = _WORD.findall(clause)[:1]
+            found += verbs(first, own.imperatives[side], *own.verb_endings.split())
     return list(dict.fromkeys(found))
 
 

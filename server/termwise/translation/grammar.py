@@ -2,6 +2,7 @@
 
 import regex
 
+from termwise.alignment.locate import skeleton
 from termwise.terms.morphology import morphology
 from termwise.text.rules import rules
 from termwise.text.words import tokens
@@ -35,6 +36,12 @@ def is_verb_form(word: str, term: str, language: str) -> bool:
     """Also where the dictionary knows the word only as a noun."""
     forms = (word.lower() + ending for ending in rules(language).verb_endings.split())
     return any(morphology(language).analyse(form).lemma == term.lower() for form in forms)
+
+
+def is_derived(word: str, term: str, language: str) -> bool:
+    """As "epidémica" is from "epidemia"."""
+    stem, own = skeleton(morphology(language).analyse(term).stem), skeleton(word)
+    return 4 < len(stem) < len(own) <= len(stem) + 5 and own.startswith(stem)
 
 
 def is_made_up(form: str, term: str, language: str) -> bool:

@@ -113,7 +113,7 @@ async def _candidates(
     drafter: Drafter, draft: Draft, use: TermUse, least: float | None
 ) -> AsyncIterator[tuple[str, bool]]:
     """The cheapest and most faithful first, each with whether it is a new translation."""
-    if least == 0:
+    if least == 0 or (not use.forbidden and _has_in_another_form(drafter, draft, use.term, least)):
         return
     if drafter.generator.can_continue:
         async for answer in _spliced(drafter, draft, use, least):
@@ -139,13 +139,23 @@ async def _candidates(
             yield new.answer, True
 
 
+def _has_in_another_form(
+    drafter: Drafter, draft: Draft, term: FoundTerm, least: float | None
+) -> bool:
+    """The term itself would not fit there. A derived word counts only if the sense is in doubt."""
+    language, target = drafter.setup.languages.target, term.allowed[0]
+    return any(
+        grammar.is_verb_form(word.text, target, language)
+        or (least is not None and grammar.is_derived(word.text, target, language))
+        for word in words(draft.segment.flat)
+    )
+
+
 async def _spliced(
     drafter: Drafter, draft: Draft, use: TermUse, least: float | None
 ) -> AsyncIterator[str]:
     points = await likely_points(drafter, draft, use)
     language = drafter.setup.languages.target
-    if any(grammar.is_verb_form(p.replaced.of(draft.answer), p.term, language) for p in points):
-        return
     if (
         least is None
         and points

@@ -49,7 +49,7 @@ class Rules:
     imperatives: Sequence[str] = ()  # the same for a clause's first word, if the source orders
     verb_endings: str = ""  # added to a verb that is also a noun, they give what is only a verb
     you: str = ""  # a pattern for addressing the reader, where there is one way
-    order: str = ""  # a pattern for an instruction
+    order: str = ""  # a pattern for an instruction's start
 
 
 @cache
