@@ -213,3 +213,10 @@ def test_a_control_character_costs_only_its_unit(write, stray, encoding):
     done = termwise("memory", write("m.tmx", text, encoding), "--from", "en", "--to", "de")
     assert "Weiter." in done.stdout and "Minuten" in done.stdout and "Close" not in done.stdout
     assert 'control character: entry 2 ("Close�it.")' in done.stderr
+
+
+def test_a_term_list_tells_of_a_control_character_too(write):
+    terms = write("t.tmx", tmx(("valve", "Ventil"), ("sha&#31;ft", "Welle")))
+    done = termwise("terms", terms, "--from", "en", "--to", "de")
+    assert "Ventil" in done.stdout and "Welle" not in done.stdout
+    assert "control character: entry 2" in done.stderr

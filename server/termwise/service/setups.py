@@ -134,7 +134,7 @@ class Setups:
         pair, files = languages_of(options), options.files
         trusted = [await self._resources.memory(file, pair) for file in files.memories]
         doubted = [await self._resources.memory(file, pair, True) for file in files.drafts]
-        return self._memories.all_confirmed(options.profile, pair), trusted, doubted
+        return [*self._memories.all_confirmed(options.profile, pair)], trusted, doubted
 
     def _glossary(self, options: Options, pair: Pair) -> list[TermPair]:
         if not options.glossary:

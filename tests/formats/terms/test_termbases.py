@@ -138,8 +138,8 @@ def test_the_short_units_of_a_memory_are_only_hints(write):
 
 
 def test_malformed_xml_names_file_line_and_cause(write):
-    with pytest.raises(InputError, match=r"t\.tmx, line 3: malformed XML: .*31"):
-        pairs(write("t.tmx", tmx(("a", "b"), ("c&#x1F;", "d"))))
+    with pytest.raises(InputError, match=r"t\.tmx, line 3: malformed XML: .*mismatch"):
+        pairs(write("t.tmx", tmx(("a", "b"), ("c<b>", "d"))))
 
 
 def test_an_external_entity_is_not_read(write):

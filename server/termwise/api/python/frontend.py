@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Concatenate, ParamSpec, Self, TypeVar, Unpack
+from typing import Concatenate, ParamSpec, Self, TypeVar, Unpack, cast
 
 from termwise.api.python.settings import ProfileSettings, Settings, TakesSettings
 from termwise.documents.result import Progress, TranslatedDocument
@@ -143,7 +143,7 @@ class Frontend(TakesSettings):
         **settings: Unpack[ProfileSettings],
     ) -> Profile:
         """Create a profile, or change what is named. It keeps copies of the files as they are."""
-        given = self.options(source_language, target_language, Settings(**settings), keep=True)
+        given = self.options(source_language, target_language, cast(Settings, settings), keep=True)
         own = given.files, given.formality, given.style, given.ignore, given.meaning
         profile = Profile(name, source_language, target_language, *own)
         clear = [key for key in settings if not getattr(profile, key, True)]

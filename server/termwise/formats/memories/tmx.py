@@ -22,6 +22,7 @@ from termwise.text.languages import Pair, best_match, match_pair, parse, standar
 from termwise.text.segment import Code, Kind, Part, Segment
 
 LACKS_A_LANGUAGE = "Left out, as there is no text in both languages"
+DAMAGED = "Left out, as the text has a control character"
 _KINDS = {"bpt": Kind.OPEN, "begin": Kind.OPEN, "ept": Kind.CLOSE, "end": Kind.CLOSE}
 
 
@@ -76,7 +77,7 @@ def read_pairs(file: SourceFile, languages: Pair, reading: Reading) -> Iterator[
             continue
         has_any = True
         if example := source.damaged or target.damaged:
-            reading.note("Left out, as the text has a control character", example)
+            reading.note(DAMAGED, example)
             damaged += 1
             yield None
         else:

@@ -63,6 +63,10 @@ def _tmx_units(file: SourceFile, reading: Reading | None = None) -> Iterator[tup
     for number, unit in enumerate(tmx.read(file), start=1):
         if reading:
             reading.number = number
+        if damaged := next((v.damaged for v in unit if v.damaged), ""):
+            if reading:
+                reading.note(tmx.DAMAGED, damaged)
+            continue
         terms = (
             make_term(clean(v.segment.text), v.language, named(v.fields), reading) for v in unit
         )
