@@ -8,8 +8,8 @@ from termwise.engines.models.catalogue import Model
 from termwise.service.self_test import self_test
 
 GOOD = {
-    "house": "La casa <g1>roja</g1> es muy grande.",
-    "water": "El agua está <g1>demasiado fría</g1> hoy.",
+    "house": "Cierre las <g1>ventanas</g1> antes de salir de la casa.",
+    "letter": "Seleccione la carta en la <g1>Lista</g1> y elija <g2>Imprimir</g2>.",
     "machine": "Trabajamos en <g1>Londres</g1> con la máquina nueva.",
 }
 
@@ -23,8 +23,8 @@ def good(prompt):
     [
         (lambda _: "", "it gave no whole answer"),
         (asked_text, "it did not answer in Spanish"),
-        (lambda p: re.sub("casa|agua|máquina", "cosa", good(p)), "it used none of the terms"),
-        (lambda p: re.sub("</?g1>", "", good(p)), "it lost all tags"),
+        (lambda p: re.sub("casa|carta|máquina", "cosa", good(p)), "it used none of the terms"),
+        (lambda p: re.sub("</?g.>", "", good(p)), "it lost all tags"),
     ],
 )
 async def test_a_broken_model_is_refused_with_the_cause(answer, cause):
@@ -33,6 +33,6 @@ async def test_a_broken_model_is_refused_with_the_cause(answer, cause):
 
 
 async def test_a_model_that_slips_once_passes():
-    engine = ScriptedEngine(lambda p: "Hace frío." if "water" in asked_text(p) else good(p))
+    engine = ScriptedEngine(lambda p: "Hace frío." if "letter" in asked_text(p) else good(p))
     await self_test(engine, Model("mine", languages=("en", "es")))
     assert len(engine.requests) == len(GOOD)

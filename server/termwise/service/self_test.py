@@ -16,12 +16,12 @@ from termwise.translation.setup import Setup
 # Each as a text and its term, in English and in Spanish.
 _SAMPLES = (
     (
-        ("The <g1>red</g1> house is very big.", "house"),
-        ("La casa <g1>roja</g1> es muy grande.", "casa"),
+        ("Close the <g1>windows</g1> before you leave the house.", "house"),
+        ("Cierre las <g1>ventanas</g1> antes de salir de la casa.", "casa"),
     ),
     (
-        ("The water is <g1>too cold</g1> today.", "water"),
-        ("El agua está <g1>muy fría</g1> hoy.", "agua"),
+        ("Select the letter in the <g1>List</g1> and choose <g2>Print</g2>.", "letter"),
+        ("Seleccione la carta en la <g1>Lista</g1> y elija <g2>Imprimir</g2>.", "carta"),
     ),
     (
         ("We work in <g1>London</g1> with the new machine.", "machine"),
