@@ -33,6 +33,12 @@ FORMATS = {
     "html": ("<html><body>%s</body></html>", f"<p>{A}<b>{B}</b>{C}</p>\n"),
     "md": ("%s", f"{A}**{B}**{C}\n\n"),
     "srt": ("%s", f"{{n}}\n00:00:01,000 --> 00:00:02,000\n{A}<b>{B}</b>\n{C}\n\n"),
+    "json": ('{%s"end": "End"}', f'"key{{n}}": "{A}<b>{B}</b>{C}",\n'),
+    "yml": ("en:\n%s", f"  key{{n}}: {A}<b>{B}</b>{C}\n"),
+    "xml": ("<resources>%s</resources>", f'<string name="key{{n}}">{A}<b>{B}</b>{C}</string>\n'),
+    "strings": ("%s", f'/* A step */\n"key{{n}}" = "{A}<b>{B}</b>{C}";\n'),
+    "properties": ("%s", f"key{{n}}={A}<b>{B}</b>{C}\n"),
+    "resx": ("<root>%s</root>", f'<data name="key{{n}}"><value>{A}&lt;b>{B}&lt;/b>{C}</value></data>\n'),
     "txt": ("%s", f"{A}{B}{C}\n"),
 }  # fmt: skip
 

@@ -1,9 +1,14 @@
 """Which module reads which file, and what to tell of those that none reads."""
 
+import io
 from importlib import import_module
 
+from lxml import etree
+
+from termwise.formats import icu
 from termwise.formats.content import ChooseLanguages, Content
 from termwise.formats.source import SourceFile
+from termwise.formats.xmlstream import local_name, malformed
 
 _READERS = {
     "bilingual.xliff.read": ".xlf .xliff .sdlxliff .mqxliff .mxliff",
@@ -17,15 +22,47 @@ _READERS = {
     "markup.srt.read": ".srt",
     "markup.text.read": ".txt",
     "bilingual.json_lines.read": ".jsonl",
+    "strings.json_tree.read": ".json .arb",
+    "strings.yaml_tree.read": ".yml .yaml",
+    "strings.apple.read": ".strings",
+    "strings.properties.read": ".properties",
+    "strings.resx.read": ".resx .resw",
+    "": ".xml",
+}
+# An .xml file is told by the name of its root element.
+_XML_READERS = {
+    "strings.android.read": "resources",
+    "bilingual.xliff.read": "xliff",
 }
 SUFFIXES = {suffix: reader for reader, own in _READERS.items() for suffix in own.split()}
 
 
 def read(file: SourceFile, choose: ChooseLanguages) -> Content:
     if file.suffix not in SUFFIXES:
-        raise file.unknown_format(
-            "document", "XLIFF, PO, DOCX, PPTX, XLSX, HTML, Markdown, SRT, .txt or .jsonl"
-        )
-    module, _, function = SUFFIXES[file.suffix].rpartition(".")
+        usual = sorted(own.split()[0] for own in _READERS.values())
+        raise file.unknown_format("document", " ".join(usual))
+    if not (reader := _reader(file)):
+        raise file.error(f"unknown kind of XML: it starts with <{_root_name(file)}>")
+    module, _, function = reader.rpartition(".")
     content: Content = getattr(import_module(f"{__package__}.{module}"), function)(file, choose)
-    return content
+    return icu.unfolded(content, quotes=file.suffix != ".arb")
+
+
+def reads(file: SourceFile) -> bool:
+    """False for a sitemap or a build script too, though their suffix is known."""
+    return file.suffix in SUFFIXES and bool(_reader(file))
+
+
+def _reader(file: SourceFile) -> str:
+    if reader := SUFFIXES[file.suffix]:
+        return reader
+    root = _root_name(file)
+    return next((reader for reader, own in _XML_READERS.items() if root in own.split()), "")
+
+
+def _root_name(file: SourceFile) -> str:
+    starts = etree.iterparse(io.BytesIO(file.data()), ("start",), resolve_entities=False)
+    try:
+        return local_name(next(starts)[1])
+    except etree.XMLSyntaxError as error:
+        raise malformed(file, error) from None
