@@ -12,6 +12,8 @@ from termwise.text.literals import without_literals
 from termwise.text.segment import Part, Segment
 
 _TYPED = re.compile(r"\{\s*\w+\s*,\s*(?:number|date|time)\b")
+# The forms of one message share their sources, and often their targets.
+_FORMS_DIFFER = frozenset(["two-targets", "two-sources"])
 _ELISION = re.compile(r"(?<=\w)'(?=\{)")
 
 
@@ -106,7 +108,9 @@ class _Message:
                 limit=slot.limit and replace(slot.limit),
                 context="; ".join(filter(None, [slot.context, *cases])),
                 counts=counts,
-                ignored=slot.ignored | ({"numbers"} if sentence in self._spelt else set()),
+                ignored=slot.ignored
+                | _FORMS_DIFFER
+                | ({"numbers"} if sentence in self._spelt else set()),
                 keys=tuple(f"{key} [{way}]" for key in slot.keys),
                 mark=lambda made, _: self._made.append(made),
                 faults=faults,

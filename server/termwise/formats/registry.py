@@ -5,6 +5,7 @@ from importlib import import_module
 
 from lxml import etree
 
+from termwise.base.errors import InputError
 from termwise.formats import icu
 from termwise.formats.content import ChooseLanguages, Content
 from termwise.formats.source import SourceFile
@@ -50,7 +51,10 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
 
 def reads(file: SourceFile) -> bool:
     """False for a sitemap or a build script too, though their suffix is known."""
-    return file.suffix in SUFFIXES and bool(_reader(file))
+    try:
+        return file.suffix in SUFFIXES and bool(_reader(file))
+    except InputError:
+        return True  # reading it will say what is wrong
 
 
 def _reader(file: SourceFile) -> str:

@@ -114,6 +114,12 @@ def test_forms_that_the_target_lacks_go():
     assert written("a.yml", source, target="ja") == "ja:\n  a:\n    other: Bǂ\n  c: {other: Cǂ}\n"
 
 
+def test_an_anchor_in_a_plural_is_neither_copied_nor_lost():
+    source = "a:\n  one: &x A\n  other: &y B\nb: [*x, *y]\n"
+    for target in ("pl", "ja"):
+        assert yaml.safe_load(written("en.yml", source, str, target=target))["b"] == ["A", "B"]
+
+
 def test_the_count_is_the_number_that_the_plural_word_follows():
     items = '<item quantity="one">%1$d file in %2$d s</item>'
     items += '<item quantity="other">%1$d files in %2$d s</item>'
@@ -212,6 +218,7 @@ def test_what_is_for_programs_is_told_from_words():
         ("a.json", "[" * 100_000, "deeper than the limit"),
         ("a.json", b'{"a": "\xe9"}', "not UTF-8"),
         ("a.yml", "a: b\n  c: d\n", "line 2: malformed YAML"),
+        ("a.yml", "a:\n\tc: d\n", "line 2: .*indented with a tab"),
         ("a.yml", "[" * 1000, "deeper than the limit"),
         ("a.strings", '"a" = "b";\n"c" = "d"\n"e" = "f";', "line 2: not .*semicolon"),
         ("a.strings", b"bplist00\xd1", "compiled"),

@@ -19,6 +19,8 @@ _BARRED = re.compile(
 )
 _NAMED_COUNT = re.compile(r"\W+(?:count|Count|n|num|number|PluralCount)\b.*")
 _INTEGER = re.compile(r"%(?:\d+\$)?[,\d]*l*[diu]")
+# In YAML, other values may refer to a value by this.
+_ANCHOR = re.compile(r"(?<=\s)&\S+ +")
 _GAP, _COMMA = re.compile(r"\s*"), re.compile(r"\s*,?\s*")
 
 
@@ -140,12 +142,14 @@ class Strings:
                 new = partial(self._new_member, form.key, value, other, self._gap(start, separator))
                 self._edits.append((Span(start, start), new))
         for key in members.keys() - {form.key for form in forms}:
-            self.set(self._with_gap(members[key].span, other.span, separator), "")
+            gone = members[key]
+            if not _ANCHOR.search(self._text.text, gone.span.start, gone.entry.span.start):
+                self.set(self._with_gap(gone.span, other.span, separator), "")
 
     def _new_member(self, key: str, value: _Value, other: Member, gap: str) -> str:
         text, own = self._text.text, other.entry.span
         before, _, after = text[other.span.start : own.start].rpartition("other")
-        written = self._written(value, other.entry)
+        after, written = _ANCHOR.sub("", after), self._written(value, other.entry)
         return f"{before}{key}{after}{written}{text[own.end : other.span.end]}{gap}"
 
     def _gap(self, start: int, separator: str) -> str:

@@ -20,6 +20,7 @@ Path = tuple[str | int, ...]
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z\d]{2,4}){0,2}")
 _ABOUT_THE_FILE = re.compile(r"@|\$schema|//|_+comment")
 _MESSAGE_FIELDS = {"message", "defaultMessage", "string"}
+_MESSAGE_PATHS = {(name,) for name in _MESSAGE_FIELDS}
 _COMMENT_FIELDS = ("description", "developer_comment", "comment", "context", "meaning")
 _RECORD_FIELDS = {*_MESSAGE_FIELDS, *_COMMENT_FIELDS, "placeholders", "id", "character_limit"}
 _PLURAL_KEY = re.compile(rf"(?:(.+?(_ordinal)?)[_.])?({'|'.join(plurals.CATEGORIES)})")
@@ -49,26 +50,25 @@ class Tree:
 
 def content(file: SourceFile, text: Text, tree: Tree, choose: ChooseLanguages) -> Content:
     by_path = {leaf.path: leaf for leaf in tree.leaves}
-    root, locale = _language_root(file, tree), by_path.get(("@@locale",))
-    languages = choose((locale and locale.text) or root, "")
+    leaves = [leaf for leaf in tree.leaves if leaf.path and not _is_about_the_file(leaf.path)]
+    are_records = _are_records(leaves)
+    tags, locale = [] if are_records else _language_roots(tree), by_path.get(("@@locale",))
+    languages = choose((locale and locale.text) or (tags[0] if len(tags) == 1 else ""), "")
     strings = Strings(text, languages)
     if locale and locale.text:
         strings.set(locale.span, locale.write(Segment.of(languages.target.replace("-", "_"))))
-    if is_rooted := primary(root.replace("_", "-")) == primary(languages.source):
-        span, write = tree.roots[root]
+    if is_rooted := any(
+        primary(tag.replace("_", "-")) == primary(languages.source) for tag in tags
+    ):
+        if len(tags) > 1:
+            raise file.error(f"it holds the languages {', '.join(tags)}; give each its own file")
+        span, write = tree.roots[tags[0]]
         strings.set(span, write(Segment.of(languages.target)))
-    leaves = [leaf for leaf in tree.leaves if leaf.path and not _is_about_the_file(leaf.path)]
-    if are_records := _are_records(leaves):
-        leaves = [
-            leaf for leaf in leaves if len(leaf.path) == 2 and leaf.path[1] in _MESSAGE_FIELDS
-        ]
+    if are_records:
+        leaves = [leaf for leaf in leaves if leaf.path[1:] in _MESSAGE_PATHS]
+    named = slice(1) if are_records else slice(is_rooted, None)
     entries = [
-        (
-            leaf,
-            _entry(
-                leaf, leaf.path[:1] if are_records else leaf.path[is_rooted:], by_path, are_records
-            ),
-        )
+        (leaf, _entry(leaf, leaf.path[named], by_path, are_records))
         for leaf in leaves
         if leaf.text is not None
     ]
@@ -89,14 +89,10 @@ def _is_named_after(file: SourceFile, languages: Pair) -> bool:
     return bool(re.search(name, file.name))
 
 
-def _language_root(file: SourceFile, tree: Tree) -> str:
+def _language_roots(tree: Tree) -> list[str]:
     """Rails has everything under the language's tag."""
     are_tags = all(_LANGUAGE.fullmatch(key) and standardize(key) for key in tree.roots)
-    if not are_tags or any(len(leaf.path) < 2 for leaf in tree.leaves):
-        return ""
-    if len(tree.roots) > 1:
-        raise file.error(f"it holds the languages {', '.join(tree.roots)}; save one in a file")
-    return next(iter(tree.roots), "")
+    return [*tree.roots] if are_tags and all(len(leaf.path) > 1 for leaf in tree.leaves) else []
 
 
 def _are_records(leaves: list[Leaf]) -> bool:

@@ -69,22 +69,23 @@ class Shielded:
             yield part
             return
         done, tags = 0, [tag.span() for tag in _TAG.finditer(part)] if "<" in part else []
+        closings = set(re.findall(r"</\d+>", part))
         for found in SYNTAX.finditer(part):
             while tags and tags[0][1] <= found.start():
                 del tags[0]
             is_in_tag = bool(tags) and tags[0][0] < found.start()
             known = PLACEHOLDER.match(part, found.start())
             if not (is_in_tag or found[0] == self._visible or (known and known[0] == found[0])):
-                yield from (part[done : found.start()], self._code(found[0], part))
+                yield from (part[done : found.start()], self._code(found[0], closings))
                 done = found.end()
         yield part[done:]
 
-    def _code(self, raw: str, text: str) -> Code:
+    def _code(self, raw: str, closings: set[str]) -> Code:
         if raw in self._opened:
             return Code(Kind.CLOSE, self._opened.pop(raw), raw)
         code = Code(Kind.STANDALONE, self._next_id, raw)
         self._next_id += 1
-        if raw.startswith("<") and (closing := f"</{raw[1:]}") in text:
+        if (closing := f"</{raw[1:]}") in closings and raw.startswith("<"):
             self._opened[closing] = code.id
             return Code(Kind.OPEN, code.id, raw)
         return code

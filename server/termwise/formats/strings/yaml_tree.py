@@ -30,6 +30,12 @@ class _Level:
     """None while a mapping waits for its next key."""
     is_flow: bool
 
+    def go_on(self, key: str) -> None:
+        if isinstance(self.step, int):
+            self.step += 1
+        else:
+            self.step = key if self.step is None else None
+
 
 def read(file: SourceFile, choose: ChooseLanguages) -> Content:
     text = Text.read(file)
@@ -38,6 +44,8 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         cause = " ".join(filter(None, (error.problem, error.context)))
+        if error.problem_mark and text.text.startswith("\t", error.problem_mark.index):
+            cause = "it is indented with a tab; use spaces"
         raise file.error(f"malformed YAML: {cause}", line) from None
     except yaml.YAMLError:
         raise file.error("malformed YAML: it has a control character") from None
@@ -77,21 +85,11 @@ def _tree(file: SourceFile, text: str) -> Tree:
                     found.roots[key] = span, write
             else:
                 is_string = event.tag == _STRING if event.tag else event.style or _is_string(key)
-                value, gap = (
-                    key.rstrip("\n") if event.style in ("|", ">") else key,
-                    "," if level.is_flow else "\n",
-                )
-                found.leaves.append(
-                    Leaf(path, value if is_string else None, span, write, start, gap, comment)
-                )
+                words = key.rstrip("\n") if event.style in ("|", ">") else key
+                value, gap = words if is_string else None, "," if level.is_flow else "\n"
+                found.leaves.append(Leaf(path, value, span, write, start, gap, comment))
                 comment = ""
-        level.step = (
-            level.step + 1
-            if isinstance(level.step, int)
-            else None
-            if level.step is not None
-            else key
-        )
+        level.go_on(key)
     return found
 
 
@@ -107,6 +105,7 @@ def _comment(gap: str, leaves: list[Leaf], start: int) -> str:
     """That on the lines above. One beside the last value is given to that value."""
     if "#" not in gap:
         return ""
+    gap = re.sub(r"\r\n?", "\n", gap)
     beside, _, above = gap.partition("\n") if start else ("", "", gap)
     if leaves and leaves[-1].span.end == start:
         leaves[-1].comment += "".join(_COMMENT.findall(beside))
