@@ -1,4 +1,5 @@
 import re
+from xml.sax.saxutils import escape
 
 import polib
 import pytest
@@ -9,6 +10,7 @@ from documents_support import marked, read, translated
 from support import ScriptedEngine, asked_text, json_lines, termwise, tmx
 from termwise import Translator
 from termwise.formats.icu_syntax import BrokenMessage, parse
+from termwise.formats.source import SourceFile
 from termwise.text.segment import Segment
 
 FILES = "{n, plural, one {# file} other {# files}}"
@@ -188,6 +190,16 @@ def test_a_single_segment_is_a_message_too_and_a_persons_translation_of_it_stand
         engine.requests.clear()
         done = translator.translate(FILES, "en", "de", memories=[tmp_path / "a.tmx"])
     assert (done.target, done.origin.kind, engine.requests) == (own, "memory", [])
+
+
+def test_a_memorys_message_is_not_cut_at_its_sentences_or_tags(tmp_path):
+    source = "{n, plural, one {<b>#</b> file. Go.} other {<b>#</b> files. Go.}}"
+    own = "{n, plural, one {<b>#</b> Akte. Los.} other {<b>#</b> Akten. Los.}}"
+    (tmp_path / "a.tmx").write_text(tmx((escape(source), escape(own))), encoding="utf-8")
+    file = SourceFile.of(f'{{"a": "{source}"}}'.encode(), "a.arb")
+    with Translator(model=ScriptedEngine().selection(), home=tmp_path) as translator:
+        done = translator.translate_document(file, "en", "de", memories=[tmp_path / "a.tmx"])
+    assert done.data.decode() == f'{{"a": "{own}"}}'
 
 
 SYNTAX = st.lists(

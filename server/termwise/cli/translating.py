@@ -12,7 +12,7 @@ from termwise.base.errors import InputError
 from termwise.cli.console import print_row, progress_bar, say
 from termwise.documents import output, report
 from termwise.documents.result import Progress, Row, TranslatedDocument, as_tmx
-from termwise.formats.registry import SUFFIXES
+from termwise.formats.registry import SUFFIXES, reads
 from termwise.formats.source import SourceFile
 from termwise.text.languages import Pair
 
@@ -88,7 +88,7 @@ class TranslateCommand:
         for file in sorted(path.rglob("*")):
             is_hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
             is_output = outputs in file.resolve().parents
-            is_document = file.suffix.lower() in SUFFIXES or SourceFile.at(file).way_out
+            is_document = reads(SourceFile.at(file)) or SourceFile.at(file).way_out
             if is_document and not (
                 is_hidden or is_output or file.is_dir() or file.resolve() in own
             ):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import regex
 
 from termwise.documents.result import Row
-from termwise.documents.run import too_long
+from termwise.documents.run import broken, too_long
 from termwise.formats import registry
 from termwise.formats.content import ChooseLanguages, Content, Limit, Slot
 from termwise.formats.memories import memories, tmx
@@ -53,6 +53,10 @@ def check(content: Content, setup: Setup) -> Iterator[Row]:
         result = pipeline.check(
             setup, _comparable(slot.source), _comparable(slot.target), slot.terms
         )
+        # The branches of a broken message have no text to compare.
+        found = broken(slot) + (() if slot.target == Segment() else result.findings)
+        off = setup.ignored | slot.ignored
+        result = replace(result, findings=tuple(f for f in found if f.id not in off))
         if slot.limit:
             used[slot.limit] += slot.limit.measure(slot.target.text)
             result = replace(

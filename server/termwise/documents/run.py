@@ -16,7 +16,9 @@ from termwise.checks.finding import NO_TRANSLATION, TOO_LONG, Finding
 from termwise.documents import consistency
 from termwise.documents.coding import Coded, sentences
 from termwise.documents.result import Progress, Row, TranslatedDocument
+from termwise.documents.wholes import preferring_wholes
 from termwise.formats.content import Content, Limit, Made, Note, Slot
+from termwise.formats.plurals import with_number, with_placeholder
 from termwise.store.units import Context
 from termwise.text import tagged
 from termwise.text.segment import Segment
@@ -87,19 +89,25 @@ class DocumentRun:
             if not is_bilingual and not _LETTER.search(source.text):
                 return _Sentence(source, coded, None)
             shown = coded.segment
-            if count := slot.count:
-                shown = shown.with_texts(lambda text: text.replace(*count))
+            for count in slot.counts:
+                shown = with_number(shown, *count)
             context = slot.context and tagged.parse(slot.context).text
             item = Passage(shown, tuple(slot.terms), context, ignored=slot.ignored)
             if depends_on_context(shown):
                 item = item._replace(place=Context.of((slot.context, *slot.keys), before, after))
             return _Sentence(source, coded, item)
 
+        def is_translated(source: Segment) -> bool:
+            return self.is_translated(tagged.parse(*source.parts))
+
         def segments(source: Segment) -> list[Segment]:
             parts = [source] if is_bilingual else sentences(source, language)
-            return [source] if len(parts) > 1 and self.is_translated(source) else parts
+            return [source] if len(parts) > 1 and is_translated(source) else parts
 
-        slots = self.content.slots
+        def is_wanted(whole: Slot) -> bool:
+            return self._is_open(whole) and is_translated(whole.source)
+
+        slots = list(preferring_wholes(self.content.slots, is_wanted))
         split = [segments(slot.source) for slot in slots]
         texts = ["", *(source.text for sources in split for source in sources), ""]
         neighbours = zip(texts, texts[2:], strict=False)
@@ -151,6 +159,8 @@ class DocumentRun:
                     used[slot.limit] += slot.limit.measure(target.text)
                     findings = too_long(slot.limit, used[slot.limit])
                     result = replace(result, findings=result.findings + findings)
+                if slot.faults and slot.target is None and not notes:
+                    result = replace(result, findings=result.findings + broken(slot))
                 off = self.ignored | slot.ignored
                 result = replace(
                     result, findings=tuple(f for f in result.findings if f.id not in off)
@@ -174,10 +184,10 @@ class DocumentRun:
 def _restored(sentence: _Sentence, slot: Slot, result: Result) -> tuple[Segment | None, Result]:
     if not result.target.parts:
         return None, result
-    if slot.count:
-        placeholder, number = slot.count
-        shown = regex.compile(rf"(?<!\d){number}(?!\d)")
-        target = result.target.with_texts(lambda text: shown.sub(lambda _: placeholder, text))
+    for placeholder, number in slot.counts:
+        if placeholder not in sentence.source.text:
+            continue
+        target = with_placeholder(result.target, placeholder, number)
         lost = (literals.placeholders.finding(f"{placeholder} is missing"),) * (
             target == result.target
         )
@@ -194,6 +204,10 @@ def _restored(sentence: _Sentence, slot: Slot, result: Result) -> tuple[Segment 
 
 def _adapted(result: Result) -> Origin:
     return replace(result.origin, kind="adapted") if result.origin.is_match else result.origin
+
+
+def broken(slot: Slot) -> tuple[Finding, ...]:
+    return tuple(map(literals.placeholders.finding, slot.faults))
 
 
 def too_long(limit: Limit, length: int) -> tuple[Finding, ...]:

@@ -63,8 +63,12 @@ class Slot:
     terms: Sequence[TermPair] = ()
     ignored: frozenset[str] = frozenset()
     """The ids of the checks that the file switches off here."""
-    count: tuple[str, str] | None = None
-    """A placeholder, and a number to show in its place so that the right plural form comes."""
+    counts: tuple[tuple[str, str], ...] = ()
+    """Placeholders, each with a number to show in its place so that the right plural form comes."""
+    faults: tuple[str, ...] = ()
+    """What is wrong with the syntax of the message: in its target, if it has one."""
+    whole: "Slot | None" = None
+    """The string as the file has it, if this slot is only a part of it or a plainer form."""
     keys: tuple[str, ...] = ()
     """What a memory may know this place by, beside its `context`."""
     mark: Mark = lambda *_: None

@@ -6,7 +6,7 @@ from pathlib import Path
 import wordfreq
 
 from termwise.base.errors import InputError
-from termwise.formats.registry import SUFFIXES
+from termwise.formats.registry import reads
 from termwise.formats.source import SourceFile
 from termwise.memory.memory import plain
 from termwise.mining import embeddings
@@ -89,7 +89,11 @@ def mine(
         file
         for path in named
         for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
-        if file is path or (file.suffix.lower() in {*SUFFIXES, ".tmx"} and file.name[0] not in ".~")
+        if file is path
+        or (
+            file.name[0] not in ".~"
+            and (file.suffix.lower() == ".tmx" or reads(SourceFile.at(file)))
+        )
     ]
     texts = (text for path in paths for text in texts_of(SourceFile.at(path), languages, True))
     if not (corpus := Corpus(texts, languages.target)).counts:

@@ -9,6 +9,7 @@ from termwise.service.caller import Caller
 from termwise.service.calls.evaluating import EvaluatingCalls
 from termwise.service.calls.jobs import JobCalls
 from termwise.service.calls.memories import MemoryCalls
+from termwise.service.calls.messages import MessageCalls
 from termwise.service.calls.mining import MiningCalls
 from termwise.service.calls.models import ModelCalls
 from termwise.service.calls.profiles import ProfileCalls
@@ -22,6 +23,7 @@ ModelChoice = str | Selection | None
 class Service(
     JobCalls,
     TextCalls,
+    MessageCalls,
     MiningCalls,
     TermCalls,
     MemoryCalls,

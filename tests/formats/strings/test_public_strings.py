@@ -1,6 +1,7 @@
 """Real apps' strings, read again by the parsers that the apps use."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -61,8 +62,10 @@ def test_a_translation_is_read_by_the_usual_parser(path):
         )
         old, new = flat(load(before)), flat(load(after))
         plain = [key for key in old if "plural," not in str(old[key]) and key[-1] != "one"]
-        unmarked = {key: new[key].replace("ǂ", "") for key in plain if new[key] != old[key]}
-        assert unmarked == {key: old[key] for key in unmarked} and len(unmarked) > len(old) / 5
+        changed = [key for key in plain if new[key] != old[key]]
+        assert len(changed) > len(old) / 5
+        for key in changed:
+            assert re.sub("[ǂ ]", "", new[key]) == old[key].replace(" ", "")
     elif path.suffix in (".xml", ".resx"):
         old, new = (etree.fromstring(data).xpath("//@name") for data in (before, after))
         assert old == new and "ǂ".encode() in after

@@ -85,7 +85,7 @@ def _slots(entry: Entry, examples: list[list[int]]) -> Iterator[Slot]:
             label=f"line {entry.line}",
             target=Segment.of(existing) if existing else None,
             context=entry.context,
-            count=(counts[0], example) if has_example else None,
+            counts=((counts[0], example),) if has_example else (),
         )
 
 

@@ -30,7 +30,7 @@ class MessageCalls(DocumentCalls):
             target = tagged.parse_translation(new.text, passage.source)
             findings = tuple(CHECKS[note.id].finding(note.message) for note in notes)
 
-        setup = await self._setup_with_model(self._allowed(options))
+        setup = await self._runtime.setups.current(self._allowed(options))
         slot = Slot(Segment.of(item.text), fill, context=item.before, terms=passage.terms)
         slot.keys = (item.key,)
         content = icu.unfolded(Content(setup.languages, [slot], bytes, is_bilingual=True))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from termwise.base.errors import InputError
 from termwise.engines.base import Priority
+from termwise.formats import icu
 from termwise.formats.markup import html, text
 from termwise.formats.markup.splice import Text
 from termwise.service import limits
@@ -59,6 +60,7 @@ class TextCalls(DocumentCalls):
             else:
                 content = text.parse(file, pair)
             content.slots = [replace(slot, context=context) for slot in content.slots]
+            content = icu.unfolded(content)
             done = await replace(await self._run(options, content), survives_failures=False).run()
             findings = [finding for row in done.rows for finding in row.translation.findings]
             return TranslatedText(done.data.decode(), source, confidence, findings)
