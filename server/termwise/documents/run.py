@@ -149,7 +149,8 @@ class DocumentRun:
             if slot.limit and slot.target and not self._is_open(slot):
                 used[slot.limit] += slot.limit.measure(slot.target.text)
         for slot, own in plan:
-            targets, notes, made = [], [], Made.BY_MACHINE
+            targets, made = [], Made.BY_MACHINE
+            notes: list[Note] = []
             for sentence in own:
                 if sentence.item is None:
                     targets.append(sentence.source)

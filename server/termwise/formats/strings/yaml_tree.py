@@ -53,7 +53,7 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
 
 
 def _is_string(plain: str) -> bool:
-    tag: str = _RESOLVER.resolve(yaml.ScalarNode, plain, (True, False))  # type: ignore[no-untyped-call]
+    tag: str = _RESOLVER.resolve(yaml.ScalarNode, plain, (True, False))
     return tag == _STRING
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from termwise.checks.finding import CHECKS
+from termwise.checks.finding import CHECKS, Finding
 from termwise.formats import icu
 from termwise.formats.content import Content, Note, Slot
 from termwise.service import limits
@@ -23,7 +23,8 @@ class MessageCalls(DocumentCalls):
     ) -> Translation:
         if not icu.is_message(item.text):
             return await super()._translate_item(options, item, on_preview)
-        passage, target, findings = limits.checked(item), Segment(), ()
+        passage, target = limits.checked(item), Segment()
+        findings: tuple[Finding, ...] = ()
 
         def fill(new: Segment, notes: Sequence[Note]) -> None:
             nonlocal target, findings
