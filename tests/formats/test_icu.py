@@ -1,3 +1,4 @@
+import json
 import re
 from xml.sax.saxutils import escape
 
@@ -178,6 +179,16 @@ def test_check_compares_branch_with_branch(tmp_path, target, found):
     assert done.returncode == bool(found)
 
 
+def test_check_lets_a_translator_show_a_count_and_names_the_line(tmp_path):
+    source = "{n, plural, one {File} other {Files}} too large"
+    targets = "{n, plural, one {Datei} other {# Dateien}} zu groß", "{n, plural, other {Zu groß}}"
+    lines = (json.dumps({"source": source, "target": target}) for target in targets)
+    (tmp_path / "a.jsonl").write_text("\n".join(lines))
+    done = termwise("check", "a.jsonl", "--from", "en", "--to", "de", cwd=tmp_path)
+    (line,) = done.stdout.splitlines()
+    assert "2 [one]" in line and line.endswith("{n, plural} lacks the branch one")
+
+
 def test_a_single_segment_is_a_message_too_and_a_persons_translation_of_it_stands(tmp_path):
     engine = ScriptedEngine(POLISH | {"5 files": "5 plików {x}"})
     own = "{n, plural, one {# Akte} other {# Akten}}"
@@ -186,6 +197,8 @@ def test_a_single_segment_is_a_message_too_and_a_persons_translation_of_it_stand
         done = translator.translate(FILES, "en", "pl")
         assert done.target == IN_POLISH.replace("plików", "plików '{'x'}'")
         assert [(one.id, one.message[:6]) for one in done.findings] == [("placeholders", "many: ")]
+        wordless = "{n, select, a {#} other {{n}}}"
+        assert translator.translate(wordless, "en", "pl").target == wordless
         assert {asked_text(request.prompt) for request in engine.requests} >= {*POLISH}
         engine.requests.clear()
         done = translator.translate(FILES, "en", "de", memories=[tmp_path / "a.tmx"])

@@ -7,8 +7,7 @@ from functools import partial
 
 from termwise.formats.content import Content, Made, Note, Slot
 from termwise.formats.icu_sentences import Plan, Sentence, Wording, counts_in
-from termwise.formats.icu_syntax import CHOICE, BrokenMessage, Node, parse
-from termwise.text.literals import without_literals
+from termwise.formats.icu_syntax import CHOICE, BrokenMessage, Node, Selector, parse
 from termwise.text.segment import Part, Segment
 
 _TYPED = re.compile(r"\{\s*\w+\s*,\s*(?:number|date|time)\b")
@@ -25,7 +24,7 @@ def unfolded(content: Content, quotes: bool = True) -> Content:
     slots: list[Slot] = []
     messages: list[_Message] = []
     has_messages = any(is_message(slot.source.text) for slot in content.slots)
-    for slot in content.slots:
+    for number, slot in enumerate(content.slots, start=1):
         if slot.is_locked or not is_message(slot.source.text):
             has_arguments = quotes and "{" in slot.source.text and "'{" not in slot.source.text
             is_icu = has_arguments and (has_messages or _TYPED.search(slot.source.text))
@@ -38,7 +37,7 @@ def unfolded(content: Content, quotes: bool = True) -> Content:
             slots.append(replace(slot, faults=(fault,)))
             continue
         messages.append(message)
-        slots += message.slots()
+        slots += message.slots(number)
 
     def render() -> bytes:
         for message in messages:
@@ -64,7 +63,6 @@ class _Message:
         self._notes: list[Note] = []
         self._made: list[Made] = []
         self._open: dict[Sentence, Segment] = {}
-        self._spelt: set[Sentence] = set()
         source = parse(slot.source, quotes)
         self._wording = Wording(slot.source, source, quotes)
         self._broken, existing = "", None
@@ -74,11 +72,9 @@ class _Message:
             self._broken = f"the ICU message is broken: {error}"
         self._tree = self._plan.unfold(source, existing)
 
-    def slots(self) -> Iterator[Slot]:
-        slot, faults = (
-            self._slot,
-            tuple(dict.fromkeys(filter(None, [self._broken, *self._plan.faults]))),
-        )
+    def slots(self, number: int) -> Iterator[Slot]:
+        slot = self._slot
+        faults = tuple(dict.fromkeys(filter(None, [self._broken, *self._plan.faults])))
         if isinstance(self._tree, Sentence):  # what looked like a choice is quoted
             self._is_folded = True
             yield slot
@@ -86,69 +82,61 @@ class _Message:
         whole = slot.whole or slot
         whole = replace(whole, fill=partial(self._fill_whole, whole), whole=None)
         for sentence in self._plan.sentences:
-            source, target, counts = self._sides(sentence)
-            if not any(map(str.isalpha, without_literals(source.text))):
+            source, target, counts, excused = self._sides(sentence)
+            if not source.text.strip():
                 continue
             self._open[sentence] = source
             way = ", ".join(form.key for _, form in sentence.way)
-            cases = [f"{s.name}: {form.key}" for s, form in sentence.way if s.kind == "select"]
-            shown = [number for _, number in counts]
-            cases += [
-                f"the plural form for {form.numbers[0]}"
-                for _, form in sentence.way
-                if form.needs_number and not {*shown} & {*form.numbers}
-            ]
             yield replace(
                 slot,
                 source=source,
                 fill=partial(self._fill, sentence, way),
-                label=f"{slot.label} [{way}]".lstrip(),
+                label=f"{slot.label or number} [{way}]",
                 # What is broken has no sentences to compare. It is reported once, and stays.
                 target=Segment() if self._broken else target,
                 limit=slot.limit and replace(slot.limit),
-                context="; ".join(filter(None, [slot.context, *cases])),
-                counts=counts,
-                ignored=slot.ignored
-                | _FORMS_DIFFER
-                | ({"numbers"} if sentence in self._spelt else set()),
+                context="; ".join(filter(None, [slot.context, *_cases(sentence, counts)])),
+                counts=tuple(counts.items()),
+                ignored=slot.ignored | _FORMS_DIFFER | excused,
                 keys=tuple(f"{key} [{way}]" for key in slot.keys),
                 mark=lambda made, _: self._made.append(made),
                 faults=faults,
                 whole=None if whole.source.codes else whole,
             )
             faults = ()
-        if not self._open:  # it has no words
+        if not self._open:
             self._is_folded = True
             yield replace(slot, is_locked=True)
 
     def _sides(
         self, sentence: Sentence
-    ) -> tuple[Segment, Segment | None, tuple[tuple[str, str], ...]]:
-        source, target = (
-            self._wording.shown(nodes or [], sentence.way)
-            for nodes in (sentence.source, sentence.existing)
-        )
+    ) -> tuple[Segment, Segment | None, dict[str, str], set[str]]:
+        """The source, the existing target, the numbers to show, and the checks to switch off."""
+        existing = sentence.existing or []
+        source = self._wording.shown(sentence.source, sentence.way)
+        target = self._wording.shown(existing, sentence.way) if existing else []
         counts: dict[str, str] = {}
+        excused: set[str] = set()
         for selector, form in sentence.way:
-            if not selector.is_plural:
+            if not selector.is_plural or not (target or form.needs_number):
                 continue
             own, theirs = (
-                _among(counts_in(nodes or [], selector), nodes or [], parts)
-                for nodes, parts in ((sentence.source, source), (sentence.existing, target))
+                _counts(selector, sentence.source, source),
+                _counts(selector, existing, target),
             )
-            if target and len(form.numbers) == 1 and bool(own) != bool(theirs):
-                # Where only one number can come, either side may spell it out.
-                self._spelt.add(sentence)
-                source, target = (
-                    [form.numbers[0] if part in own + theirs else part for part in parts]
-                    for parts in (source, target)
-                )
+            only = form.numbers[0] if len(form.numbers) == 1 and form.is_common else ""
+            if theirs and not own:  # a translator may show a count that the source does not
+                target = [only if part in theirs else part for part in target]
+                excused.add("numbers")
+            elif target and only and own and not theirs:  # or say the only number in words
+                source = [only if part in own else part for part in source]
+                excused.add("numbers")
             elif own and (
-                number := form.example(" ".join([Segment.of(*source).text, *counts.values()]))
+                number := form.example(f"{Segment.of(*source).text} {[*counts.values()]}")
             ):
                 counts[own[0]] = number
-        existing = None if sentence.existing is None else Segment.of(*target)
-        return Segment.of(*source), existing, tuple(counts.items())
+        translation = None if sentence.existing is None else Segment.of(*target)
+        return Segment.of(*source), translation, counts, excused
 
     def _fill(self, sentence: Sentence, way: str, target: Segment, notes: Sequence[Note]) -> None:
         sentence.translation = target if target.parts else None
@@ -177,6 +165,15 @@ class _Message:
             self._slot.mark(min(self._made), bool(self._notes))
 
 
-def _among(wanted: list[Node], nodes: list[Node], shown: list[Part]) -> list[str]:
-    pairs = zip(nodes, shown, strict=True)
-    return [part for node, part in pairs if node in wanted and isinstance(part, str)]
+def _counts(selector: Selector, nodes: list[Node], shown: list[Part]) -> list[str]:
+    wanted, pairs = counts_in(nodes, selector), zip(nodes, shown, strict=True)
+    return [part for node, part in pairs if isinstance(part, str) and node in wanted]
+
+
+def _cases(sentence: Sentence, counts: dict[str, str]) -> Iterator[str]:
+    """What the sentence's words may not tell the model."""
+    for selector, form in sentence.way:
+        if selector.kind == "select":
+            yield f"{selector.name}: {form.key}"
+        elif form.needs_number and not any(number in form.numbers for number in counts.values()):
+            yield f"the plural form for {form.numbers[0]}"

@@ -14,7 +14,7 @@ from termwise.text import tagged
 from termwise.text.segment import Segment
 from termwise.translation import pipeline
 from termwise.translation.item import Item
-from termwise.translation.result import Translation
+from termwise.translation.result import Origin, Result, Translation
 
 
 class MessageCalls(DocumentCalls):
@@ -37,7 +37,7 @@ class MessageCalls(DocumentCalls):
         content = icu.unfolded(Content(setup.languages, [slot], bytes, is_bilingual=True))
         run = replace(await self._run(options, content), survives_failures=False)
         if not (rows := (await run.run()).rows):
-            return await super()._translate_item(options, item, on_preview)
+            return Result(passage.source, passage.source, (), (), Origin("source")).as_text()
         origin = min((row.translation.origin for row in rows), key=lambda one: one.is_match)
         whole = pipeline.check(setup, passage.source, target, passage.terms)
         return replace(whole, findings=findings, origin=origin).as_text()
