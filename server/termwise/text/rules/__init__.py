@@ -19,6 +19,10 @@ class Rules:
     has_full_stop: bool = True
     bleu_tokenizer: str = "13a"
     abbreviations: str = ""  # whose full stop ends no sentence
+    last_abbreviations: str = ""  # which may be a sentence's last word
+    number_labels: str = ""  # abbreviations before a number, and otherwise words
+    has_dotted_ordinals: bool = False
+    sentence_opening: str = ""  # a pattern for first words, beyond the commonest ones
     capitalizes_nouns: bool = False
     has_own_capitals: bool = False  # a text in capitals is more than each letter's capital
     capital_i: str = "I"
