@@ -13,8 +13,9 @@ _READERS = {
     "office.pptx.read": ".pptx .pptm .ppsx .potx",
     "office.xlsx.read": ".xlsx .xlsm .xltx",
     "markup.html.read": ".html .htm .xhtml",
-    "markup.markdown.read": ".md .markdown",
+    "markup.markdown.read": ".md .markdown .mdx",
     "markup.srt.read": ".srt",
+    "markup.vtt.read": ".vtt",
     "markup.text.read": ".txt",
     "bilingual.json_lines.read": ".jsonl",
 }

@@ -10,7 +10,9 @@ import regex
 from babel import Locale, UnknownLocaleError
 
 from termwise.text.languages import best_match, primary
-from termwise.text.rules import rules
+from termwise.text.rules import all_rules, rules
+
+ANY_LANGUAGE = "und"
 
 _LAST_WORD = regex.compile(r"(?<![\w/.·'’])[\w·'’]++(?:\.-?\w++)*+\Z")
 _NUMBER_LIKE = regex.compile(
@@ -28,11 +30,11 @@ class FullStops:
 
     def __init__(self, language: str) -> None:
         self._language, self._rules = language, rules(language)
-        both = self._rules, rules("mul")
-        self._never_last = _forms(self._rules.abbreviations)
-        self._maybe_last = _forms(*(r.last_abbreviations for r in both)) - self._never_last
-        self._never_last |= _forms(rules("mul").abbreviations)
-        self._labels = _forms(*(r.number_labels for r in both))
+        known = all_rules() if language == ANY_LANGUAGE else [self._rules, rules("mul")]
+        self._never_last = _forms(*(own.abbreviations for own in known))
+        self._maybe_last = _forms(*(own.last_abbreviations for own in known))
+        self._labels = _forms(*(own.number_labels for own in known))
+        self._capital_tells = not any(own.capitalizes_nouns for own in known)
         self._opening = regex.compile(self._rules.sentence_opening or "(*F)")
         self._months: set[str] = set()
         self._short_months: set[str] = set()
@@ -55,10 +57,12 @@ class FullStops:
         is_letters = _LETTERS.fullmatch(word)
         if _NUMBER_LIKE.match(after):
             return not (is_short or is_letters or word in self._labels or self._is_clipped(word))
-        is_unit = (earlier[-1:].isdigit() or "°" in last) and (is_short or is_letters)
-        if (is_unit or (is_short and word.islower())) and not self._rules.capitalizes_nouns:
+        if not (is_short or is_letters):
+            return True
+        is_unit = (earlier[-1:].isdigit() or "°" in last) and "." not in word
+        if (is_unit or (is_short and word.islower())) and self._capital_tells:
             return bool(_FIRST_WORD.match(after))
-        return not (is_short or is_letters) or self._opens_sentence(after)
+        return self._opens_sentence(after)
 
     def _is_spaced(self, earlier: str, letter: str) -> bool:
         """As "z. B." is."""
@@ -68,7 +72,7 @@ class FullStops:
         following = after.split(maxsplit=1)[0].rstrip(".,;:)")
         if following in self._months or following in self._short_months or after[0].isdigit():
             return False
-        if earlier.lower() in self._commonest:  # "zum 2. Mal"
+        if earlier.lower() in self._commonest or not self._commonest:  # "zum 2. Mal"
             return False
         is_label = earlier[:1].isupper() and earlier[-1] not in ",:;"  # "Kapitel 3."
         return is_label or self._opens_sentence(after)

@@ -1,7 +1,7 @@
 """HTML, and fragments of it. Tags stay as they were written, but for their visible attributes."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +9,8 @@ import regex
 import webencodings
 
 from termwise.formats.content import ChooseLanguages, Content
-from termwise.formats.markup.splice import Piece, Text, Token, text_token
+from termwise.formats.markup.ruby import ruby_token
+from termwise.formats.markup.splice import Piece, Text, Token, text_token, unwrapped
 from termwise.formats.source import SourceFile
 from termwise.text import languages
 from termwise.text.languages import Pair
@@ -21,26 +22,37 @@ MARKUP = regex.compile(
     r"""(?<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>""",
     regex.S,
 )
-_ATTRIBUTE = regex.compile(r"""([^\s=/"']++)\s*+=\s*+(?|(")([^"]*+)"|(')([^']*+)'|()(\S++))""")
+# A template's tag, or an expression of JSX. The bounds keep one that is never closed cheap.
+BRACES = (
+    r"""(?<braces>\{(?:[^{}"'`]++|"[^"\n]{0,500}+"|'[^'\n]{0,500}+'|`[^`]{0,5000}+`|["'`]"""
+    r"|(?=[^}]{0,2000}+\})(?&braces))*+\})"
+)
+TEMPLATE_TAG = r"\{\{.{0,1000}?\}\}+|\{%.{0,1000}?%\}"
+_TEMPLATE_TAG = regex.compile(f"({TEMPLATE_TAG})", regex.S)
+_ATTRIBUTE = regex.compile(
+    r"""(?<![^\s=/"'])([^\s=/"'{]++)\s*+=\s*+(?|(")([^"]*+)"|(')([^']*+)'|()(?!\{)(\S++))"""
+    rf"|{BRACES}(*SKIP)(*F)"
+)
 _CHARSET = regex.compile(
     rb"""<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w-]+)""", regex.I
 )
 _SPACE = regex.compile(r"[ \t\r\n\f]+")
+_LINE_WRAP = regex.compile(r"[ \t\r\n\f]{2,}|[\t\r\f]")
 
 
 def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_BLOCKS = _names("""
+BLOCKS = _names("""
     address article aside base blockquote body button caption center col colgroup dd details dialog
     dir div dl dt fieldset figcaption figure footer form frame frameset h1 h2 h3 h4 h5 h6 head
     header hgroup hr html iframe legend li link main menu meta nav noframes noscript ol optgroup
     option p pre section select style summary table tbody td template textarea tfoot th thead title
     tr ul""")
 _VOID = _names("area base br col embed frame hr img input link meta param source track wbr")
-_NOT_PROSE = _names("script style code kbd samp var math svg rt rp")
-_VISIBLE = _names("alt title placeholder label summary abbr aria-label aria-description")
+_NOT_PROSE = _names("script style code kbd samp var math svg")
+_VISIBLE = _names("alt title caption placeholder label summary abbr aria-label aria-description")
 _VISIBLE_META = regex.compile(r"description|keywords|(og|twitter):(title|description|image:alt)")
 
 
@@ -58,7 +70,7 @@ def _stated_encoding(data: bytes) -> str:
 
 
 def _attributes(written: str) -> dict[str, str]:
-    return {name.lower(): value for name, _, value in _ATTRIBUTE.findall(written)}
+    return {name.lower(): value for name, _, value, _ in _ATTRIBUTE.findall(written)}
 
 
 @dataclass
@@ -69,16 +81,17 @@ class Markup:
     """Else it is XML, of which nothing is known: every tag is inline."""
     ignored: frozenset[str] = frozenset()
     """Further elements whose content is not translated."""
+    syntax: "regex.Pattern[str]" = MARKUP
 
     def pieces(self, written: str) -> list[Piece]:
         pieces: list[Piece] = []
         run: list[Token] = []
         done, keeps_space = 0, not self.is_html
-        while found := MARKUP.search(written, done):
+        while found := self.syntax.search(written, done):
             run.append(text_token(written[done : found.start()]))
             token, done = self.token(found)
             name = (found["name"] or "").lower()
-            if self.is_html and name in _BLOCKS:
+            if self.is_html and name in BLOCKS:
                 pieces += [*self._paragraph(run, keeps_space), *token.raw]
                 run = []
                 if name in ("pre", "textarea"):
@@ -92,6 +105,8 @@ class Markup:
         if not found["name"]:
             return Token((found[0],), Kind.STANDALONE), found.end()
         name = found["name"].lower()
+        if self.is_html and name[0] == "r" and (ruby := ruby_token(found.string, found.start())):
+            return ruby
         if found["closes"]:
             return Token((found[0],), Kind.CLOSE, name), found.end()
         is_empty = found[0].endswith("/>") or (self.is_html and name in _VOID)
@@ -118,8 +133,7 @@ class Markup:
             elif key == "dir" and name in ("html", "body"):
                 new = direction
             elif _is_visible(key, name, known) and value.strip():
-                text = _SPACE.sub(" ", html.unescape(value))
-                new = self.text.hole([text_token(value, text)], partial(_attribute_text, quote))
+                new = self.attribute(value, quote)
             else:
                 continue
             yield from (written[done : attribute.start(3)], new)
@@ -129,6 +143,10 @@ class Markup:
             yield "" if "lang" in known else f' lang="{target}"'
             yield "" if "dir" in known or direction == "ltr" else ' dir="rtl"'
         yield ">"
+
+    def attribute(self, value: str, quote: str) -> Piece:
+        tokens = template_tokens(value, lambda raw: _SPACE.sub(" ", html.unescape(raw)))
+        return self.text.hole(tokens, partial(_attribute_text, quote))
 
     def _is_source(self, tag: str) -> bool:
         return languages.primary(tag.lower()) == languages.primary(self.languages.source)
@@ -142,11 +160,25 @@ class Markup:
         run[-1] = text_token(last.rstrip())
 
         def read(token: Token) -> Token:
-            spaced = token.value if keeps_space else _SPACE.sub(" ", token.value)
-            return token if token.kind else text_token(token.value, html.unescape(spaced))
+            if token.kind:
+                return token
+            spaced = token.value if keeps_space else _LINE_WRAP.sub(_one_space, token.value)
+            return Token(token.raw, None, html.unescape(spaced))
 
-        hole = self.text.hole(list(map(read, run)), _body_text)
+        tokens = list(map(read, run))
+        hole = self.text.hole(tokens if keeps_space else unwrapped(tokens), _body_text)
         return [first.removesuffix(first.lstrip()), hole, last.removeprefix(last.rstrip())]
+
+
+def template_tokens(written: str, read: Callable[[str], str]) -> list[Token]:
+    return [
+        Token((part,), Kind.STANDALONE) if number % 2 else text_token(part, read(part))
+        for number, part in enumerate(_TEMPLATE_TAG.split(written))
+    ]
+
+
+def _one_space(spaces: "regex.Match[str]") -> str:
+    return "\n" if spaces[0].strip(" \t\f") else " "
 
 
 def _is_visible(key: str, element: str, attributes: dict[str, str]) -> bool:
@@ -178,5 +210,5 @@ def _element_end(start: "regex.Match[str]", name: str) -> int:
         if not depth:
             return tag.end()
     later = MARKUP.finditer(start.string, start.end())
-    blocks = (tag.start() for tag in later if (tag["name"] or "").lower() in _BLOCKS)
+    blocks = (tag.start() for tag in later if (tag["name"] or "").lower() in BLOCKS)
     return next(blocks, len(start.string))

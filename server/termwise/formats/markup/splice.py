@@ -2,8 +2,11 @@
 
 import codecs
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple, Self
 
+import regex
 import webencodings
 
 from termwise.formats.content import Content, Note, Slot
@@ -12,6 +15,8 @@ from termwise.text.languages import Pair
 from termwise.text.segment import Code, Kind, Part, Segment
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\u3001-\u303f\uff01-\uff60]"
+_WIDE_WRAP = regex.compile(rf"(?<={WIDE})\n(?={WIDE})")
 
 
 class OnceTranslated(str):
@@ -37,6 +42,19 @@ def text_token(raw: str, text: str | None = None) -> Token:
     return Token((raw,), None, raw if text is None else text)
 
 
+def unwrapped(tokens: list[Token]) -> list[Token]:
+    """A line feed in a text reads as a space, but in Chinese and Japanese as nothing."""
+    text = "".join([token.value for token in tokens if not token.kind])
+    if "\n" not in text:
+        return tokens
+    signs = iter(_WIDE_WRAP.sub("\0", text).replace("\n", " "))
+
+    def read(token: Token) -> Token:
+        return token._replace(value="".join(islice(signs, len(token.value))).replace("\0", ""))
+
+    return [token if token.kind else read(token) for token in tokens]
+
+
 class Hole:
     """A stretch that can be translated. Its codes may have holes of their own."""
 
@@ -48,7 +66,11 @@ class Hole:
         self._target: Segment | None = None
 
     def fill(self, target: Segment, _: Sequence[Note]) -> None:
-        self._target = target
+        self._target = target if target.parts and target != self.source else None
+
+    @property
+    def is_translated(self) -> bool:
+        return self._target is not None
 
     def __str__(self) -> str:
         if self._target is None:
@@ -63,7 +85,17 @@ class Hole:
         return joined(p.translated if isinstance(p, OnceTranslated) else p for p in pieces)
 
 
-Piece = str | Hole
+@dataclass(frozen=True)
+class Later:
+    """Text that depends on how holes were filled."""
+
+    write: Callable[[], str]
+
+    def __str__(self) -> str:
+        return self.write()
+
+
+Piece = str | Hole | Later
 
 
 def joined(pieces: Iterable[Piece]) -> str:

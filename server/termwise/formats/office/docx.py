@@ -29,6 +29,10 @@ _MARKS = regex.compile(r"(bookmark|commentRange|perm|move\w+Range)(Start|End)")
 _FIELD_WITH_PROSE = regex.compile(
     r"\s*(HYPERLINK|TOC|REF|STYLEREF|FORMTEXT|INDEX|IF|QUOTE|TITLE|SUBJECT|DOCPROPERTY)\b", regex.I
 )
+# Older versions of Word write a reading as an equation that overlays it on its word.
+_RUBY_FIELD = regex.compile(
+    r"\s*EQ\b[^(]*\\o\s*(?:\\a\w)?\(\\s\s*\\(?:up|do) ?\d+\([^()]*\)[,;](.+)\)\s*"
+)
 
 
 def read(file: SourceFile, choose: ChooseLanguages) -> Content:
@@ -62,6 +66,9 @@ def _items_of(element: Element) -> Iterator[Item]:
         for part in element.iterchildren("*"):
             if (kind := local_name(part)) in ("t", "noBreakHyphen"):
                 yield Run(part.text or "" if kind == "t" else "\u2011", properties, own)
+            elif kind == "ruby":  # its reading spells the source, so a translation has none
+                for base in part.iterchildren("{*}rubyBase"):
+                    yield from (item for run in content_of(base) for item in _items_of(run))
             elif kind != "rPr" and kind not in _DROPPED:
                 yield Opaque(part, element)
     elif name == "sdt" and (inside := child(element, "sdtContent")) is not None:
@@ -128,6 +135,10 @@ def _field(items: list[Item], is_whole: bool) -> list[Item]:
     instruction = "".join(part.text or "" for part in parts if local_name(part) == "instrText")
     if not is_whole:
         return [Frozen(items[:cut]), *items[cut:]]
+    if ruby := _RUBY_FIELD.fullmatch(instruction):
+        run = next((i.run for i in reversed(items[: cut - 1]) if isinstance(i, Opaque)), None)
+        properties = None if run is None else child(run, "rPr")
+        return [Run(ruby[1], properties, look(properties))]
     if cut < len(items) and _FIELD_WITH_PROSE.match(instruction):
         return [Group(items[cut:-1], items[:cut], items[-1:])]
     return [Frozen(items)]

@@ -65,6 +65,10 @@ def _entries() -> dict[str, Rules]:
     return {tag: Rules(**entry) for tag, entry in merged.items()}
 
 
+def all_rules() -> list[Rules]:
+    return list(_entries().values())
+
+
 @lru_cache(maxsize=1024)
 def rules(tag: str) -> Rules:
     return _entries().get(primary(tag), Rules())
