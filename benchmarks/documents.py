@@ -32,7 +32,9 @@ FORMATS = {
     "xlsx": ('<sst xmlns="x">%s</sst>', f"<si>{RUNS}</si>", "xl/sharedStrings.xml", "xl/workbook.xml"),
     "html": ("<html><body>%s</body></html>", f"<p>{A}<b>{B}</b>{C}</p>\n"),
     "md": ("%s", f"{A}**{B}**{C}\n\n"),
+    "mdx": ("%s", f"{A}<Term>{B}</Term>{C}\n\n"),
     "srt": ("%s", f"{{n}}\n00:00:01,000 --> 00:00:02,000\n{A}<b>{B}</b>\n{C}\n\n"),
+    "vtt": ("WEBVTT\n\n%s", f"00:01.000 --> 00:02.000\n{A}<b>{B}</b>\n\n00:02.000 --> 00:03.000\n{C}\n\n"),
     "txt": ("%s", f"{A}{B}{C}\n"),
 }  # fmt: skip
 

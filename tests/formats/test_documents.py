@@ -161,7 +161,7 @@ def test_a_translation_is_only_ever_text():
 
 
 def test_markdown():
-    kept = "---\ntitle: Kept\n---\n```\ncode\n```\n"
+    kept = "---\nlayout: Kept\n---\n```\ncode\n```\n"
     written = (
         '# Head #\n> - [x] A **bold `x`**\n>   [link](u "Tip")  \n>   and [ref].[^1]\n\n'
         "a | b \\| c\n--|--\nsnake_case | _a_\n\n[ref]: u\n[^1]: Note\n"
@@ -175,7 +175,7 @@ def test_markdown():
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("fence", ["---", "+++"])
 def test_front_matter_is_kept_with_any_line_ending(newline, fence):
-    kept = newline.join([fence, "title: Kept", fence, ""])
+    kept = newline.join([fence, "layout: Kept", fence, ""])
     assert text("a.md", f"{kept}Head") == f"{kept}Headǂ"
 
 

@@ -8,6 +8,7 @@ from functools import cache
 import lxml.html
 import polib
 import pytest
+import webvtt
 from lxml import etree
 from markdown_it import MarkdownIt
 
@@ -38,7 +39,7 @@ def unmark(text):
     return " ".join(text.replace("ǂ", "").split())
 
 
-@files("docx", "pptx", "xlsx", "html", "markdown", "srt")
+@files("docx", "pptx", "xlsx", "html", "markdown", "srt", "vtt")
 def test_nothing_changes_if_each_target_is_its_source(path):
     before = path.read_bytes()
     after = translated(path.name, before, str).data
@@ -125,6 +126,8 @@ def test_libreoffice_opens_the_office_files(tmp_path):
 
 def html_outline(written):
     root = lxml.html.document_fromstring(written)
+    etree.strip_elements(root, "rt", "rp", with_tail=False)
+    etree.strip_tags(root, "ruby", "rb")
     outline = [
         (
             e.tag,
@@ -134,7 +137,7 @@ def html_outline(written):
         )
         for e in root.iter("*")
     ]
-    names = "script style code kbd samp var math svg rt rp iframe"
+    names = "script style code kbd samp var math svg iframe"
     hidden = "|".join(f"ancestor::{name}" for name in names.split())
     shown = root.xpath(f"//text()[not({hidden}|ancestor::*[@translate='no'])]")
     return outline, re.sub(
@@ -150,7 +153,8 @@ def test_pages_keep_their_structure_and_lose_no_text(path):
     if path.suffix == ".md":
         matter = re.compile(r"\A---.*?\n---", re.S)
         texts = [page.decode("utf-8-sig") for page in pages]
-        assert matter.findall(texts[0]) == matter.findall(texts[1])
+        assert matter.findall(texts[0]) == matter.findall(texts[1].replace("ǂ", ""))
+        texts[1] = re.sub(r'<a id="[^"]*"></a>', "", texts[1])
         pages = [MarkdownIt().enable("table").render(matter.sub("Aǂ", text)) for text in texts]
     else:
         pages = [re.sub(r"<\?xml.*?>", "", page.decode("utf-8-sig")) for page in pages]
@@ -165,8 +169,22 @@ def test_subtitles_keep_their_times_and_lose_no_text(path):
         d.decode(encoding)
         for d in (path.read_bytes(), translated(path.name, path.read_bytes()).data)
     )
-    assert unmark(after) == unmark(before) and after.count("-->") == before.count("-->")
+    head = re.compile(r"((?:\d+\s+)?[\d:,]+ --> .*)")
+    was, now = head.split(before), head.split(after)
+    assert now[1::2] == was[1::2] and unmark("".join(now[::2])) == unmark("".join(was[::2]))
+    assert [bool(cue.strip()) for cue in now] == [bool(cue.strip()) for cue in was]
     assert UNMARKED.findall(re.sub(r"<[^<>]*>|\{[^{}]*\}", "", after)) == []
+
+
+@files("vtt")
+def test_webvtt_keeps_its_cues_and_loses_no_text(path):
+    before, after = (
+        webvtt.from_string(data.decode("utf-8-sig"))
+        for data in (path.read_bytes(), translated(path.name, path.read_bytes()).data)
+    )
+    for was, now in zip(before, after, strict=True):
+        assert (now.identifier, now.start, now.end) == (was.identifier, was.start, was.end)
+        assert unmark(now.text) == unmark(was.text) and UNMARKED.findall(now.text) == []
 
 
 class Offline(etree.Resolver):

@@ -14,7 +14,7 @@ from termwise.text.rules import all_rules, rules
 
 ANY_LANGUAGE = "und"
 
-_LAST_WORD = regex.compile(r"(?<![\w/.·'’])[\w·'’]++(?:\.-?\w++)*+\Z")
+_LAST_WORD = regex.compile(r"(?<![\w/.·'’])(?:\p{L}++['’](?=\p{L}{3})\K)?[\w·'’]++(?:\.-?\w++)*+\Z")
 _NUMBER_LIKE = regex.compile(
     r"[(\[§#±+\-–−~≈<>≤≥$€£]? ?(?:\p{Lu}{0,4}[-. ]?\d|(?!I[ '’])[IVX]+\b|\p{Lu}[.,)])"
 )
@@ -74,7 +74,7 @@ class FullStops:
             return False
         if earlier.lower() in self._commonest or not self._commonest:  # "zum 2. Mal"
             return False
-        is_label = earlier[:1].isupper() and earlier[-1] not in ",:;"  # "Kapitel 3."
+        is_label = self._rules.capitalizes_nouns and earlier.istitle() and earlier.isalpha()
         return is_label or self._opens_sentence(after)
 
     def _opens_sentence(self, after: str) -> bool:

@@ -65,7 +65,7 @@ def peeled(text: str) -> tuple[str, str, str]:
 def shared_out(text: str, sources: Sequence[str]) -> list[str]:
     """Each cue gets as much of the translation as it had of the source, and its own times."""
     shares, reopened = [], ""
-    for part in _parts(text, list(map(_length, sources))):
+    for part in _parts(text, [_length(source) + 1 for source in sources]):
         share = reopened + part
         still_open = unpaired(share) if len(sources) > 1 else []
         reopened = "".join(tag[0] for tag in still_open)
@@ -113,7 +113,7 @@ def _parts(text: str, weights: Sequence[int]) -> list[str]:
     hidden = accumulate(seen.count("\0", a, b) for a, b in pairwise([0, *(g[0] for g in gaps)]))
     places = [start - unseen for (start, _), unseen in zip(gaps, hidden, strict=True)]
     length = _length(text)
-    reach = length / len(weights) / 4
+    reach = length / len(weights) / 5
 
     def cost(number: int, wanted: float) -> float:
         at = gaps[number][0]
@@ -122,7 +122,7 @@ def _parts(text: str, weights: Sequence[int]) -> list[str]:
 
     parts, done, first = [], 0, 0
     for number, weight in enumerate(accumulate(weights[: min(len(weights) - 1, len(gaps))])):
-        wanted = length * weight / (sum(weights) or 1)
+        wanted = length * weight / sum(weights)
         last = max(len(gaps) - (len(weights) - 2 - number), first + 1)
         start = min(max(bisect_left(places, wanted - 2 * reach) - 1, first), last - 1)
         near = range(start, max(min(bisect_left(places, wanted + 2 * reach) + 1, last), start + 1))

@@ -11,6 +11,7 @@ import regex
 from termwise.formats.markup import cue_layout as layout
 from termwise.formats.markup.ruby import ruby_token
 from termwise.formats.markup.splice import Hole, Later, Piece, Text, Token, text_token
+from termwise.formats.source import SourceFile
 from termwise.text.abbreviations import ANY_LANGUAGE
 from termwise.text.rules import rules
 from termwise.text.segment import Kind
@@ -18,6 +19,7 @@ from termwise.text.sentences import sentence_starts
 
 BREAK = r"(?>\r*\n|\r)"
 TIMES = r"[ \t]*+(?<from>[\d:.,]++)[ \t]*+-->[ \t]*+(?<to>\d[\d:.,]*+)(?<settings>[^\r\n]*+)"
+_LIKE_TIMES = regex.compile(r"(?<![^\r\n])[ \t]*+\d++:[\w:.,]++[ \t]*+[-–—]++ ?>[^\r\n]*+")
 
 _TITLES = {f"{word}." for word in rules("mul").abbreviations.split()}
 _AFTER_TITLE = rf"\b(?:{'|'.join(map(regex.escape, sorted(_TITLES)))}) *{BREAK}"
@@ -56,6 +58,15 @@ class Cue(NamedTuple):
         """From a match that begins with `TIMES`."""
         times = (_seconds(head.captures(name)[0]) for name in ("from", "to"))
         return Cue(head.ends("settings")[0], text_end, *times)
+
+
+def check_times(file: SourceFile, text: str, cues: Iterable[Cue]) -> None:
+    """With a slip in its times, a cue would stay untranslated, or pass for the text of another."""
+    known = {cue.text_start for cue in cues}
+    for times in _LIKE_TIMES.finditer(text):
+        if times.end() not in known:
+            line = len(regex.findall(BREAK, text, endpos=times.start())) + 1
+            raise file.error("the times are not two, with --> between them", line)
 
 
 def _seconds(written: str) -> float:
@@ -104,7 +115,7 @@ def _tag_token(tag: "regex.Match[str]") -> Token:
 
 def _escaped(has_entities: bool, text: str) -> str:
     """An empty line would end the cue, and an arrow begin one."""
-    line = _WRAP.sub(" ", text) if "\n" in text or "\r" in text else text
+    line = text.replace("\r", " ").replace("\n", " ")
     return html.escape(line, quote=False) if has_entities else line.replace("-->", "→")
 
 

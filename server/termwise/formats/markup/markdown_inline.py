@@ -90,8 +90,10 @@ class Inline:
                 run.append(token)
                 continue
             if any(own.value.strip() for own in run if not own.kind):
+                pieces += run.pop(0).raw if run[0].value.isspace() else ()
+                after = run.pop().raw if run[-1].value.isspace() else ()
                 self._markup.text.holes.append(hole := Paragraph(run, self._is_mdx, is_quoted))
-                pieces += [hole, anchors(run, hole)] if anchors and not token else [hole]
+                pieces += [hole, anchors(run, hole) if anchors and not token else "", *after]
             else:
                 pieces += (piece for own in run for piece in own.raw)
             pieces += token.raw if token else ()

@@ -6,9 +6,9 @@ from termwise.formats.markup.splice import WIDE, Token, text_token
 
 _NEXT_PART = r"(?=</?r(?:uby|[btp]|[bt]c)\b)"
 _PART = regex.compile(
-    r"</ruby\s*+>|(?:</?r(?:uby|bc?|tc)\b(?![^<>]*translate)[^<>]*+>|</r[tp]\s*+>"
+    r"</ruby\s*+>|(?:</?r(?:uby|bc?)\b(?![^<>]*translate)[^<>]*+>|</r(?:tc?|p)\s*+>"
     # A reading's end tag may be left out.
-    r"|<r[tp]\b[^<>]*+>(?:[^<]++|<(?!/?(?:r(?:uby|[btp]|[bt]c)|p|div|li|t[dh]|h\d)\b))*+)"
+    r"|<r(?:tc?|p)\b[^<>]*+>(?:[^<]++|<(?!/?(?:r(?:uby|[btp]|[bt]c)|p|div|li|t[dh]|h\d)\b))*+)"
     rf"(?:(?:\s*+(?<base>{WIDE}++))?\s*+{_NEXT_PART})?",
     regex.I,
 )
