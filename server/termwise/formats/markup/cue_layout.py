@@ -1,5 +1,6 @@
 """Where a translated subtitle is cut: between its cues, and between a cue's lines."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -8,28 +9,35 @@ import regex
 
 from termwise.formats.markup.splice import WIDE
 
-TAG = regex.compile(
-    r"<(?<closes>/?)(?<name>[bcisuv]|font|lang|ruby|rt)(?:[ \t.][^<>]*+)?>"
-    r"|(?<time><\d[\d:.]*+>)|\{\\[^{}]*+\}",
-    regex.I,
+TAG = re.compile(
+    r"<(?P<closes>/?)(?P<name>[bcisuv]|font|lang|ruby|rt)(?:[ \t.][^<>]*+)?>"
+    r"|(?P<time><\d[\d:.]*+>)|\{\\[^{}]*+\}",
+    re.I,
 )
-_EDGE = regex.compile(rf"\s++|{TAG.pattern}", regex.I)
+_EDGE = re.compile(rf"\s++|{TAG.pattern}", re.I)
 _LAST_EDGE = regex.compile(r"\s++|</\w++>", regex.REVERSE)
 _WIDE = regex.compile(WIDE)
-_UNSEEN = regex.compile(r"<rt>[^<>]*+|<[^<>]*+>|\{[^{}]*+\}")
+_UNSEEN = re.compile(r"<rt>[^<>]*+|<[^<>]*+>|\{[^{}]*+\}")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
-# A gap is a space, or in Chinese and Japanese the place before a letter that may begin a line.
-_GAP = regex.compile(
-    rf"(?:{_UNSEEN.pattern})(*SKIP)(*F)| ++(?![!?:;»%])(?<![«¿¡] )"
-    rf"|(?<={_UNSPACED}|[、。，！？；：」）])(?=\p{{Han}}|[「（]|[\p{{Hiragana}}\p{{Katakana}}](?<![ぁぃぅぇぉっゃゅょァィゥェォッャュョ]))"
+_TIME = re.compile(r"<\d[\d:.]*>")
+_SPACE = re.compile(r" (?<=[^ «¿¡] ) *+(?=[^!?:;»%])")
+# Chinese and Japanese may be cut before any letter that can begin a line.
+_WIDE_GAP = regex.compile(
+    rf"{_SPACE.pattern}|(?<={_UNSPACED}|[、。，！？；：」）])"
+    r"(?=[\p{Han}\p{Hiragana}\p{Katakana}「（])(?![ぁぃぅぇぉっゃゅょァィゥェォッャュョ])"
 )
-_AFTER_CLAUSE = regex.compile(r"(?<=[\p{Terminal_Punctuation}–—](?:</\w+>)*)")
-_IN_WORD = regex.compile(r"(?<=\p{Han})\p{Han}|(?<=[\p{Katakana}ー])\p{Katakana}|\p{Hiragana}")
+# After a clause, or else probably inside a word.
+_KIND_OF_GAP = regex.compile(
+    r"(?<=([\p{Terminal_Punctuation}–—])(?:</\w+>)*)"
+    r"|(?<=\p{Han})\p{Han}|(?<=[\p{Katakana}ー])\p{Katakana}|\p{Hiragana}"
+)
 _SHORT_LINE = 30
 
 
 def in_one_line(lines: Sequence[str]) -> str:
     """Chinese and Japanese have no space where a line ended."""
+    if all(map(str.isascii, lines)):
+        return " ".join(lines)
     spaced = [lines[0]]
     for before, after in pairwise(lines):
         edges = _UNSEEN.sub("", before)[-1:], _UNSEEN.sub("", after)[:1]
@@ -37,10 +45,10 @@ def in_one_line(lines: Sequence[str]) -> str:
     return "".join(spaced)
 
 
-def unpaired(text: str) -> list["regex.Match[str]"]:
+def unpaired(text: str) -> list[re.Match[str]]:
     """The tags whose other half is not in the text."""
-    tags: list[regex.Match[str]] = []
-    for tag in TAG.finditer(text):
+    tags: list[re.Match[str]] = []
+    for tag in TAG.finditer(text) if "<" in text else ():
         if tag["closes"] and tags and tags[-1]["name"].lower() == tag["name"].lower():
             tags.pop()
         elif tag["name"] and tag["name"] != "rt":
@@ -76,20 +84,20 @@ def shared_out(text: str, sources: Sequence[str]) -> list[str]:
 
 
 def _with_times(text: str, source: str) -> str:
-    times = [tag for tag in TAG.finditer(source) if tag["time"]] if "<" in source else []
-    if not times:
+    """Each of the source's times stands before the word that is as far into the translation."""
+    if not (times := list(_TIME.finditer(source))):
         return text
-    places = [0, *(gap.end() for gap in _GAP.finditer(text)), len(text)]
-    seen = [_length(text[:place]) for place in places]
+    starts = [0, *(end for _, end in _gaps(text)), len(text)]
+    places = _places(text, starts)
+    *befores, length = _places(source, [*(time.start() for time in times), len(source)])
     cuts = [0]
-    for time in times:
-        wanted = seen[-1] * _length(source[: time.start()]) / (_length(source) or 1)
-        cuts.append(
-            min((abs(at - wanted), place) for at, place in zip(seen, places, strict=True))[1]
-        )
-    cuts.append(len(text))
+    for before in befores:
+        wanted = places[-1] * before / (length or 1)
+        later = bisect_left(places, wanted, 1, len(places) - 1)
+        cuts.append(starts[later - (wanted - places[later - 1] <= places[later] - wanted)])
     marks = [*(time[0] for time in times), ""]
-    return "".join(text[a:b] + mark for (a, b), mark in zip(pairwise(cuts), marks, strict=True))
+    spans = pairwise([*cuts, len(text)])
+    return "".join(text[start:end] + mark for (start, end), mark in zip(spans, marks, strict=True))
 
 
 def wrapped(text: str, breaks: Sequence[str]) -> str:
@@ -101,32 +109,44 @@ def wrapped(text: str, breaks: Sequence[str]) -> str:
 
 
 def _length(text: str) -> int:
-    return len(_UNSEEN.sub("", text))
+    return len(_UNSEEN.sub("", text)) if "<" in text or "{" in text else len(text)
+
+
+def _masked(text: str) -> str:
+    return _UNSEEN.sub(lambda tag: "\0" * len(tag[0]), text) if "<" in text or "{" in text else text
+
+
+def _gaps(text: str) -> list[tuple[int, int]]:
+    gap = _SPACE if text.isascii() or not _WIDE.search(text) else _WIDE_GAP
+    return [found.span() for found in gap.finditer(_masked(text))]
+
+
+def _places(text: str, offsets: Sequence[int]) -> list[int]:
+    """How many characters are shown before each of these ascending offsets."""
+    masked = _masked(text)
+    steps = pairwise([0, *offsets])
+    return list(accumulate([end - start - masked.count("\0", start, end) for start, end in steps]))
 
 
 def _parts(text: str, weights: Sequence[int]) -> list[str]:
     """One for each weight, if there are words enough. A clause's end is the best place to cut."""
     if len(weights) == 1:
         return [text]
-    gaps = [gap.span() for gap in _GAP.finditer(text) if 0 < gap.start() <= gap.end() < len(text)]
-    seen = _UNSEEN.sub(lambda tag: "\0" * len(tag[0]), text)
-    hidden = accumulate(seen.count("\0", a, b) for a, b in pairwise([0, *(g[0] for g in gaps)]))
-    places = [start - unseen for (start, _), unseen in zip(gaps, hidden, strict=True)]
-    length = _length(text)
-    reach = length / len(weights) / 5
+    gaps = _gaps(text)
+    *places, length = _places(text, [*(start for start, _ in gaps), len(text)])
+    reach, scale = length / len(weights) / 5, length / sum(weights)
 
     def cost(number: int, wanted: float) -> float:
-        at = gaps[number][0]
-        pull = reach if _AFTER_CLAUSE.match(text, at) else -reach if _IN_WORD.match(text, at) else 0
-        return abs(places[number] - wanted) - pull
+        kind = _KIND_OF_GAP.match(text, gaps[number][0])
+        return abs(places[number] - wanted) + (0 if not kind else -reach if kind[1] else reach)
 
     parts, done, first = [], 0, 0
     for number, weight in enumerate(accumulate(weights[: min(len(weights) - 1, len(gaps))])):
-        wanted = length * weight / sum(weights)
-        last = max(len(gaps) - (len(weights) - 2 - number), first + 1)
-        start = min(max(bisect_left(places, wanted - 2 * reach) - 1, first), last - 1)
-        near = range(start, max(min(bisect_left(places, wanted + 2 * reach) + 1, last), start + 1))
-        best = min((cost(other, wanted), other) for other in near)[1]
+        wanted = scale * weight
+        last = max(len(gaps) - (len(weights) - 2 - number), first + 1)  # leaves the others a word
+        start = max(bisect_left(places, wanted - reach, first, last) - 1, first)
+        end = min(bisect_left(places, wanted + reach, first, last) + 1, last)
+        best = min([(cost(other, wanted), other) for other in range(start, end)])[1]
         parts.append(text[done : gaps[best][0]])
         done, first = gaps[best][1], best + 1
     return [*parts, text[done:]]

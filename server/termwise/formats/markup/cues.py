@@ -1,20 +1,22 @@
 """The text of subtitles. A sentence is translated whole, and shared out over its cues again."""
 
 import html
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
+from termwise.formats.content import Note
 from termwise.formats.markup import cue_layout as layout
 from termwise.formats.markup.ruby import ruby_token
 from termwise.formats.markup.splice import Hole, Later, Piece, Text, Token, text_token
 from termwise.formats.source import SourceFile
 from termwise.text.abbreviations import ANY_LANGUAGE
 from termwise.text.rules import rules
-from termwise.text.segment import Kind
+from termwise.text.segment import Kind, Segment
 from termwise.text.sentences import sentence_starts
 
 BREAK = r"(?>\r*\n|\r)"
@@ -27,11 +29,11 @@ _TAGS = r"(?:<[^<>]*>|\{\\[^{}]*\})*"
 _OTHER_SPEAKER = rf"{_TAGS}(?:[-–—♪♫#\[]|>>|&gt;&gt;|<v[ .]|\p{{Lu}}[\p{{Lu}}\d .]{{1,20}}:)"
 # A line of its own: after a full stop, for another speaker, or between formatted lines.
 _OWN_LINE = regex.compile(
-    rf"(^\s+|{BREAK}(?:\s*+$|(?: *+{BREAK})++|(?={_OTHER_SPEAKER})|(?<=> *{BREAK})(?=<)"
+    rf"(?=\s)(^\s+|{BREAK}(?:\s*+$|(?: *+{BREAK})++|(?={_OTHER_SPEAKER})|(?<=> *{BREAK})(?=<)"
     rf"|(?<=[\p{{Sentence_Terminal}}♪\])]{_TAGS} *{BREAK})(?<!{_AFTER_TITLE})"
     r"\s*+(?![\p{Ll}\d])))"
 )
-_WRAP = regex.compile(rf"(?<![ \t])[ \t]*+({BREAK})[ \t]*+")
+_BREAKS = re.compile(f"({BREAK})")
 _STARTS_ANEW = regex.compile(_OTHER_SPEAKER.replace(r"|<v[ .]", ""))
 _VOICE = regex.compile(r"<v[ .][^<>]*>")
 _ENDED = regex.compile(
@@ -39,6 +41,7 @@ _ENDED = regex.compile(
 )
 _TRAILS_OFF = regex.compile(r"(?:\.\.\.|…)\Z", regex.REVERSE)
 _PICKS_UP = regex.compile(r"(?:\.\.\.|…) ?")
+_INNER_STOP = regex.compile(r"[\p{Sentence_Terminal}…].")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _CASELESS = regex.compile(r"\p{Lo}")
 # Seconds between cues: if the next one plainly goes on, and if it only may.
@@ -56,8 +59,7 @@ class Cue(NamedTuple):
     @staticmethod
     def of(head: "regex.Match[str]", text_end: int) -> "Cue":
         """From a match that begins with `TIMES`."""
-        times = (_seconds(head.captures(name)[0]) for name in ("from", "to"))
-        return Cue(head.ends("settings")[0], text_end, *times)
+        return Cue(head.end("settings"), text_end, _seconds(head["from"]), _seconds(head["to"]))
 
 
 def check_times(file: SourceFile, text: str, cues: Iterable[Cue]) -> None:
@@ -83,16 +85,14 @@ class _Sentence(Hole):
     """Or several, inside one cue."""
 
     def __init__(self, shares: list[str], has_entities: bool) -> None:
-        self._shares = shares
+        self.shares = self._sources = shares
         tokens = list(_tokens(layout.in_one_line(shares), has_entities))
         super().__init__(tokens, partial(_escaped, has_entities))
 
-    @cached_property
-    def _written(self) -> list[str]:
-        return layout.shared_out(str(self), self._shares)
-
-    def share(self, number: int) -> str:
-        return (self._written if self.is_translated else self._shares)[number]
+    def fill(self, target: Segment, notes: Sequence[Note]) -> None:
+        super().fill(target, notes)
+        is_new = self.is_translated
+        self.shares = layout.shared_out(str(self), self._sources) if is_new else self._sources
 
 
 def _tokens(raw: str, has_entities: bool) -> Iterator[Token]:
@@ -100,12 +100,13 @@ def _tokens(raw: str, has_entities: bool) -> Iterator[Token]:
     done = 0
     while tag := layout.TAG.search(raw, done):
         yield text_token(plain := raw[done : tag.start()], read(plain))
-        token, done = ruby_token(raw, tag.start()) or (_tag_token(tag), tag.end())
+        ruby = tag["name"] in ("ruby", "rt") and ruby_token(raw, tag.start())
+        token, done = ruby or (_tag_token(tag), tag.end())
         yield token
     yield text_token(raw[done:], read(raw[done:]))
 
 
-def _tag_token(tag: "regex.Match[str]") -> Token:
+def _tag_token(tag: re.Match[str]) -> Token:
     if tag["time"]:  # words change places, and times must not: they are put back in their order
         return text_token(tag[0], "")
     if not tag["name"]:
@@ -123,9 +124,10 @@ class _Lines:
     """What one speaker says in one cue. It is wrapped again into as many lines."""
 
     def __init__(self, raw: str) -> None:
-        lines = _WRAP.split(raw)
-        self._raw, self._breaks = raw, lines[1::2]
-        self.head, self.core, self.tail = layout.peeled(layout.in_one_line(lines[::2]))
+        parts = _BREAKS.split(raw)
+        self._raw, self._breaks = raw, parts[1::2]
+        lines = [line.strip(" \t") for line in parts[::2]] if self._breaks else parts
+        self.head, self.core, self.tail = layout.peeled(layout.in_one_line(lines))
         self.plain = layout.TAG.sub("", self.core)
         self.last_line = layout.TAG.sub("", lines[-1]).strip()
         self.shares: list[tuple[_Sentence, int]] = []
@@ -134,7 +136,7 @@ class _Lines:
     def write(self) -> str:
         if not any(sentence.is_translated for sentence, _ in self.shares):
             return self._raw
-        core = layout.in_one_line([sentence.share(number) for sentence, number in self.shares])
+        core = layout.in_one_line([sentence.shares[number] for sentence, number in self.shares])
         return self.head + layout.wrapped(core, self._breaks) + self.tail
 
 
@@ -168,7 +170,7 @@ class _Speech:
 
     def __init__(self, lines: list[_Lines]) -> None:
         self.lines = lines
-        self._has_stops = 10 * sum(bool(_ENDED.match(own.plain)) for own in lines) >= len(lines)
+        self._has_stops = 4 * sum(bool(_ENDED.match(own.plain)) for own in lines) >= len(lines)
         self.longest = _LONGEST_SENTENCE if self._has_stops else _LONGEST_STRETCH
 
     @cached_property
@@ -200,7 +202,7 @@ class _Speech:
     def _may_go_on(self, words: list[str], said: str) -> bool:
         """A name or a number may follow an unfinished sentence. A sentence may follow a title."""
         first = found[0] if (found := _WORD.match(said)) else ""
-        if not self._has_stops or words[-1][-1] in ":)）":
+        if not self._has_stops or words[-1][-1] in ":)）" or not said[0].isalnum():
             return False
         if _CASELESS.match(said) or _CASELESS.match(words[-1][-1]):
             return True
@@ -222,7 +224,7 @@ def _sentences(every: list[_Lines], longest: int) -> Iterator[list[tuple[_Lines,
     shares: list[tuple[_Lines, str]] = []
     for lines in every:
         core, cuts = lines.core, []
-        if shares or lines.goes_on:
+        if (shares or lines.goes_on) and _INNER_STOP.search(core):
             starts = sentence_starts(core[:_LONGEST_SENTENCE], ANY_LANGUAGE)
             starts = [start for start in starts if not layout.unpaired(core[:start])]
             cuts = sorted({*starts[: bool(shares)], *starts[-1:] * lines.goes_on})

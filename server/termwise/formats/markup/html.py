@@ -110,7 +110,9 @@ class Markup:
         if found["closes"]:
             return Token((found[0],), Kind.CLOSE, name), found.end()
         is_empty = found[0].endswith("/>") or (self.is_html and name in _VOID)
-        attributes = _attributes(found["attributes"]) if self.is_html else {}
+        attributes = (
+            _attributes(found["attributes"]) if self.is_html and found["attributes"] else {}
+        )
         is_barred = attributes.get("translate", "").lower() == "no"
         is_barred |= "notranslate" in attributes.get("class", "").split()
         is_barred &= name != "html"  # there it is meant for browsers' translators
@@ -152,6 +154,8 @@ class Markup:
         return languages.primary(tag.lower()) == languages.primary(self.languages.source)
 
     def _paragraph(self, run: list[Token], keeps_space: bool) -> list[Piece]:
+        if len(run) == 1 and not run[0].value.strip():
+            return list(run[0].raw)
         if not any(token.value.strip() for token in run if not token.kind):
             return [piece for token in run for piece in token.raw]
         first = run[0].value

@@ -14,6 +14,7 @@ _REST = r"[^\n]*+"
 _TITLE = r"[ \t]*+(?<title>[^\n]*[^\s])?"
 _ATTRIBUTES = rf"""(?:"[^"]*+"|'[^']*+'|{BRACES}|[^<>{{"'])*+"""
 _CODE_TAGS = r"highlight|comment|code|codeblock|mermaid|math|katex"
+_UP_TO_END = r"(?:(?!\{[{%][<%-]?\s*+(?P=name)\b).){0,20000}?"
 _ADMONITIONS = r"admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning"
 MODULE_LINE = (
     r"""(?:import\s(?:[\w\s*$,]*+(?<=\sfrom\s+)|[\w\s$,]*+\{[\w\s$,]*+\}\s*+from\s*+|\s*+)["']"""
@@ -25,8 +26,8 @@ MODULE_LINE = (
 _KINDS = (
     # Maths.
     r"\$\$(?:[^$\n]++|\$(?!\$)|\n(?!\n\n))*+\$\$[ \t]*+(?:\(\w++\)|\{[^{}\n]*+\})?",
-    r"\\\[(?=\s|[^\n]*[\\^_=][^\]])(?:[^\n]|\n(?!\n)){1,5000}?\\\]",
-    r"\\begin\{(?<name>\w++\*?)\}.{0,20000}?\\end\{(?P=name)\}",
+    r"\\\[(?=\s|[^\n]*[\\^_=][^\]])(?:[^\n]|\n(?!\n|\\\[)){1,5000}?\\\]",
+    r"\\begin\{(?<name>\w++\*?)\}(?:(?!\\begin\{(?P=name)\}).){0,20000}?\\end\{(?P=name)\}",
     # Alerts and admonitions: GitHub and Obsidian, MkDocs, MyST, Docusaurus and their like.
     rf"\[![\w-]++\](?![(\[])[+-]?{_TITLE}",
     r"""(?<indented>)(?:!!!|\?\?\?\+?|===[!+]*+(?= ++"))[ \t]*+(?=[\w"])[\w -]*+"""
@@ -39,8 +40,8 @@ _KINDS = (
     rf"///++(?: [\w-]++(?: ?\|{_TITLE})?)?",
     rf":(?:class|name|width|height|align|open|icon|color):(?: {_REST})?",
     # Templates.
-    rf"\{{%-?\s*+(?<name>{_CODE_TAGS})\b.{{0,20000}}?\{{%-?\s*+end(?P=name)\s*+-?%\}}",
-    rf"\{{\{{[<%]\s*+(?<name>{_CODE_TAGS})\b.{{0,20000}}?\{{\{{[<%]\s*+/(?P=name)\s*+[>%]\}}\}}",
+    rf"\{{%-?\s*+(?<name>{_CODE_TAGS})\b{_UP_TO_END}\{{%-?\s*+end(?P=name)\s*+-?%\}}",
+    rf"\{{\{{[<%]\s*+(?<name>{_CODE_TAGS})\b{_UP_TO_END}\{{\{{[<%]\s*+/(?P=name)\s*+[>%]\}}\}}",
     rf"(?<attributes>(?:(?=\{{%|\{{\{{[<%])(?>{TEMPLATE_TAG})[ \t]*+)++)",
     # Attribute lists, contents, includes, targets, abbreviations.
     r"\{(?::| ?[#.])[^{}\n]*+\}|(?i:\[toc\]|\[\[_?toc_?\]\])",

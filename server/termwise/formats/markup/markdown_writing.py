@@ -1,6 +1,7 @@
 """A translated paragraph as Markdown: its text stays text, and its emphasis still shows."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import regex
 
@@ -47,13 +48,17 @@ class Paragraph(Hole):
             text = text.replace('"', "”")
         if not self._special.search(text) and "$" not in text:
             return text
-        texts = [(str(token.raw[0]), token.value) for token in self._tokens if not token.kind]
-        escaped = {value for raw, value in texts if raw != value}
-        # What the author could leave unescaped, as in "a[0]", stays so.
-        harmless = {s for raw, value in texts if raw == value for s in self._special.findall(value)}
-        harmless -= escaped
+        harmless, escaped = self._habits
         text = self._special.sub(lambda s: s[0] if s[0] in harmless else f"\\{s[0]}", text)
         return regex.sub(r"(?<!\\)\$", r"\\$", text) if "$" in escaped else text
+
+    @cached_property
+    def _habits(self) -> tuple[set[str], set[str]]:
+        """The signs that the author could leave unescaped, as in "a[0]", and those escaped."""
+        texts = [(str(token.raw[0]), token.value) for token in self._tokens if not token.kind]
+        escaped = {value for raw, value in texts if raw != value}
+        plain = {s for raw, value in texts if raw == value for s in self._special.findall(value)}
+        return plain - escaped, escaped
 
 
 def _keep_emphasis(written: list[str], start: int, end: int) -> None:

@@ -61,7 +61,12 @@ class Hole:
     def __init__(self, tokens: Sequence[Token], escape: Callable[[str], str] = str) -> None:
         self._tokens, self._escape = tokens, escape
         parts = _paired(tokens)
-        self._natives = {p: t.raw for p, t in zip(parts, tokens, strict=True) if t.kind}
+        # A pair's id is the number of its first token.
+        self._closers = {
+            part.id: token
+            for part, token in zip(parts, tokens, strict=True)
+            if isinstance(part, Code) and part.kind is Kind.CLOSE
+        }
         self.source = Segment.of(*parts)
         self._target: Segment | None = None
 
@@ -81,8 +86,8 @@ class Hole:
         )
 
     def _native(self, code: Code) -> str:
-        pieces = self._natives[code]
-        return joined(p.translated if isinstance(p, OnceTranslated) else p for p in pieces)
+        token = self._closers[code.id] if code.kind is Kind.CLOSE else self._tokens[code.id - 1]
+        return "".join([p.translated if type(p) is OnceTranslated else str(p) for p in token.raw])
 
 
 @dataclass(frozen=True)

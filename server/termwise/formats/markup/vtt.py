@@ -10,7 +10,8 @@ from termwise.formats.source import SourceFile
 _SIGNATURE = regex.compile(r"\s*WEBVTT(?!\S)")
 _LANGUAGE = regex.compile(r"(?<=[\r\n]Language: {0,9})[a-z]{2,3}(?:-\w+)*(?=[ \t]*[\r\n])")
 # What follows a cue. A line of spaces may be part of one, but people also part cues with it.
-_NEXT = rf"{BREAK}|(?:\d++[ \t]*+{BREAK})?{TIMES}|[ \t]++{BREAK}(?:NOTE\s|[^\r\n]*+{BREAK}{TIMES})"
+_ARROW = r"[ \t]*+[\d:.,]++[ \t]*+-->"
+_NEXT = rf"(?:\d++[ \t]*+{BREAK})?{_ARROW}|[ \t]++{BREAK}(?:NOTE\s|[^\r\n]*+{BREAK}{_ARROW})"
 _CUE = regex.compile(rf"(?<![^\r\n]){TIMES}(?:{BREAK}(?!{_NEXT})[^\r\n]++)*+")
 
 
