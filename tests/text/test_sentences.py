@@ -17,6 +17,7 @@ CASES = [
     ("en", "Read Spec. 12 and Annex II. |The pump needs a valve. |12 are in stock."),
     ("en", "1. Open the lid. |Is it dry? |Yes! |Version 2.1 is at example.com/a.Html now."),
     ("en", 'He said "Stop. Now." |We did (it was late. Very late) as told.[2] |It ended.'),
+    ("en", "IV. Do this: 1. Open it. |2. Close it."),
     ("en", "Wait... then go. |Wait... |Then go."),
     ("de-AT", "Ab dem 1. Mai gilt d. h. Tarif B bzw. Tarif C. |Zum 3. Mal fiel er aus."),
     ("de", "Siehe Kapitel 4. |Ventile sind lt. Hersteller dicht. |Lies Nr. 2. |Das genügt."),

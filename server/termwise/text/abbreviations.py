@@ -51,6 +51,8 @@ class FullStops:
             return True
         if word in self._never_last or (len(word) == 1 and self._is_spaced(earlier, word)):
             return False
+        if earlier.endswith(":") and word == "1":  # a list begins
+            return False
         if self._rules.has_dotted_ordinals and _ORDINAL.fullmatch(word):
             return self._ends_with_number(earlier, after)
         is_short = word in self._maybe_last or word in self._short_months
@@ -89,6 +91,8 @@ class FullStops:
         word = word.casefold()
         if (rank := self._ranks.get(word)) is None:
             return True
+        if rank < _COMMONEST:
+            return False
         later = islice(self._alphabet, bisect_right(self._alphabet, word), None)
         longer = takewhile(lambda other: other.startswith(word), later)
         return any(len(other) > len(word) + 1 and self._ranks[other] < rank for other in longer)

@@ -24,7 +24,7 @@ _ENCLOSED = regex.compile(
     r"""|(?<![\p{Latin}\p{P}\d])(?:“[^“”]{1,250}+”|«[^«»]{1,250}+»|"(?=\w)[^"]{1,250}+(?<=\S)")"""
     r"|(?<=[：，])“[^“”]{1,250}+”"
 )
-_LETTER = regex.compile(r"\p{L}")
+_LETTER = regex.compile(r"(?![IVX]{1,6}\.)\p{L}")
 _NEAR = 40
 
 

@@ -45,6 +45,7 @@ MARKDOWN = [
     "> <div>\n> ‹Quoted›\n> </div>",
     "<div markdown>\n*‹Stress›*\n</div>",
     "‹See› [[Main page]], [[tank|‹the tank›]] :tada: ++ctrl+c++ [@smith04] ‹at 10:30:15›",
+    "!!! warning ‹Mind the step›\n    ‹Text›\n\n!!! tip inline end\n    ‹Text›",
     "‹import taxes from abroad›\n\n‹export default settings first›",
     "```js\nimport a from 'a'\n```\n\n    code\n\n‹Text›",
 ]
@@ -73,6 +74,12 @@ def test_a_footnote_that_is_wrapped_is_one_sentence():
     assert sources("[^a]: This goes\n    on here.") == ["This goes on here."]
 
 
+def test_a_component_is_not_the_element_of_its_name():
+    assert sources('See <Link to="/a">this page</Link> now.', "a.mdx") == [
+        "See <g1>this page</g1> now."
+    ]
+
+
 def test_headings_keep_their_ids():
     written = "# Title\n## Fill `tank_2`!\n## Größe\nNotes\n---\n## Notes ##\n## 42\n[x](#groe)"
     assert text(written.replace("Größe", "Café & tea").replace("groe", "cafe-tea")).split("\n") == [
@@ -82,6 +89,7 @@ def test_headings_keep_their_ids():
         *('NOTES<a id="notes"></a>', "---", '## NOTES<a id="notes-1"></a> ##', "## 42"),
         "[X](#cafe-tea)",
     ]
+    assert text("```\n# A {#a}\n```\n## Be").endswith('## BE<a id="be"></a>')
     assert text("# Top\n[up](#top)") == '# TOP<a id="top"></a>\n[UP](#top)'
     assert text("## One {#a}\n## Two") == "## ONE {#a}\n## TWO {#two}"
 

@@ -61,8 +61,8 @@ def peeled(text: str) -> tuple[str, str, str]:
     heads, tails = [0], [len(text)]
     while len(heads) < 10 and (edge := _EDGE.match(text, heads[-1])) and edge["name"] != "ruby":
         heads.append(edge.end())
-    while len(tails) < 10 and (edge := _LAST_EDGE.match(text, heads[-1], tails[-1])):
-        tails.append(edge.start())
+    while len(tails) < 10 and (last := _LAST_EDGE.match(text, heads[-1], tails[-1])):
+        tails.append(last.start())
     if len(heads) == len(tails) == 1:
         return "", text, ""
     spans = ((start, end) for start in heads[::-1] for end in tails[::-1])

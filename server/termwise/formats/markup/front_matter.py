@@ -64,11 +64,12 @@ def _yaml(matter: str) -> Iterator[tuple[int, int, str, bool]]:
         if written.lstrip()[:1] in "&*![":  # a reference, a type or a list
             continue
         try:
-            node = yaml.compose(f"a:{written}").value[0][1]
+            entry = yaml.compose(f"a:{written}")
         except yaml.YAMLError:  # as "title: Pumps: a guide" is
             start = found.end() - len(written.lstrip())
             yield start, start + len(written.strip()), " ".join(written.split()), True
             continue
+        node = entry and entry.value[0][1]
         if isinstance(node, yaml.ScalarNode) and node.tag.endswith(":str"):
             start, end = (found.start() + m.index - 2 for m in (node.start_mark, node.end_mark))
             yield start, len(matter[:end].rstrip()), node.value, not node.style

@@ -52,7 +52,8 @@ BLOCKS = _names("""
     tr ul""")
 _VOID = _names("area base br col embed frame hr img input link meta param source track wbr")
 _NOT_PROSE = _names("script style code kbd samp var math svg")
-_VISIBLE = _names("alt title caption placeholder label summary abbr aria-label aria-description")
+_VISIBLE = _names("""
+    alt title caption description placeholder label summary abbr aria-label aria-description""")
 _VISIBLE_META = regex.compile(r"description|keywords|(og|twitter):(title|description|image:alt)")
 
 
@@ -82,6 +83,8 @@ class Markup:
     ignored: frozenset[str] = frozenset()
     """Further elements whose content is not translated."""
     syntax: "regex.Pattern[str]" = MARKUP
+    has_components: bool = False
+    """Then <Link> is one, and not HTML's <link>."""
 
     def pieces(self, written: str) -> list[Piece]:
         pieces: list[Piece] = []
@@ -90,7 +93,7 @@ class Markup:
         while found := self.syntax.search(written, done):
             run.append(text_token(written[done : found.start()]))
             token, done = self.token(found)
-            name = (found["name"] or "").lower()
+            name = self._name(found)
             if self.is_html and name in BLOCKS:
                 pieces += [*self._paragraph(run, keeps_space), *token.raw]
                 run = []
@@ -100,11 +103,16 @@ class Markup:
                 run.append(token)
         return [*pieces, *self._paragraph([*run, text_token(written[done:])], keeps_space)]
 
+    def _name(self, tag: "regex.Match[str]") -> str:
+        name: str = tag["name"] or ""
+        is_component = self.has_components and not name.isupper() and name != "Code"
+        return name if is_component else name.lower()
+
     def token(self, found: "regex.Match[str]") -> tuple[Token, int]:
         """And where it ends: an element that is not translated is one token."""
         if not found["name"]:
             return Token((found[0],), Kind.STANDALONE), found.end()
-        name = found["name"].lower()
+        name = self._name(found)
         if self.is_html and name[0] == "r" and (ruby := ruby_token(found.string, found.start())):
             return ruby
         if found["closes"]:

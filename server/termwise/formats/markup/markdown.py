@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import regex
 from markdown_it.token import Token
@@ -31,7 +31,7 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
     head, start = front_matter(text)
     body = text.text[start:]
     is_mdx = file.suffix == ".mdx" or ("port " in body and bool(_IMPORTS.search(body)))
-    blocks = _Blocks(body, Markup(text, languages, syntax=TAGS), is_mdx)
+    blocks = _Blocks(body, Markup(text, languages, syntax=TAGS, has_components=True), is_mdx)
     return text.content(languages, [*head, *blocks.pieces()])
 
 
@@ -42,7 +42,9 @@ class _Blocks:
         found: dict[str, dict[str, object]] = {}
         self._tokens = parser(is_mdx).parse(body, found)
         self._inline = Inline(markup, found.get("references", {}).keys(), is_mdx)
-        self._headings = Headings(body)
+        self._headings = Headings(
+            body, (b.content for a, b in pairwise(self._tokens) if a.type == "heading_open")
+        )
         self._done = 0
 
     def _cut(self, start: int, end: int, new: list[Piece]) -> list[Piece]:

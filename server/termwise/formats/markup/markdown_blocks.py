@@ -15,6 +15,7 @@ _TITLE = r"[ \t]*+(?<title>[^\n]*[^\s])?"
 _ATTRIBUTES = rf"""(?:"[^"]*+"|'[^']*+'|{BRACES}|[^<>{{"'])*+"""
 _CODE_TAGS = r"highlight|comment|code|codeblock|mermaid|math|katex"
 _UP_TO_END = r"(?:(?!\{[{%][<%-]?\s*+(?P=name)\b).){0,20000}?"
+_BLOCK_NAMES = "|".join(sorted(BLOCKS))
 _ADMONITIONS = r"admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning"
 MODULE_LINE = (
     r"""(?:import\s(?:[\w\s*$,]*+(?<=\sfrom\s+)|[\w\s$,]*+\{[\w\s$,]*+\}\s*+from\s*+|\s*+)["']"""
@@ -30,7 +31,7 @@ _KINDS = (
     r"\\begin\{(?<name>\w++\*?)\}(?:(?!\\begin\{(?P=name)\}).){0,20000}?\\end\{(?P=name)\}",
     # Alerts and admonitions: GitHub and Obsidian, MkDocs, MyST, Docusaurus and their like.
     rf"\[![\w-]++\](?![(\[])[+-]?{_TITLE}",
-    r"""(?<indented>)(?:!!!|\?\?\?\+?|===[!+]*+(?= ++"))[ \t]*+(?=[\w"])[\w -]*+"""
+    r"""(?<indented>)(?:!!!|\?\?\?\+?|===[!+]*+(?= ++"))[ \t]*+(?=[\w"])"""
     r"""(?:"(?<quoted>)(?<title>[^\n]*)")?""",
     rf"(?<fence>```++|~~~++)\{{(?:{_ADMONITIONS})\}}{_TITLE}",
     rf":::++[ \t]*+\{{(?:{_ADMONITIONS}|dropdown|tab-item|card)\}}{_TITLE}",
@@ -53,7 +54,7 @@ _KINDS = (
 )
 _MDX_KINDS = (
     r"<!--.*?(?:-->|\Z)[ \t]*+|<(?<name>style|script|pre)\b.{0,20000}?</(?P=name)>",
-    rf"(?<tags>(?:</?(?:(?:{'|'.join(sorted(BLOCKS))})\b{_ATTRIBUTES})?>[ \t]*+)++)",
+    rf"(?<tags>(?:</?(?:(?:\p{{Lu}}\w*+|{_BLOCK_NAMES})\b{_ATTRIBUTES})?>[ \t]*+)++)",
     rf"(?!\{{[\w.]++\}}){BRACES}",
 )
 # A footnote or a definition: its text begins on the same line.

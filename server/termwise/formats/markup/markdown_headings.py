@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from urllib.parse import unquote
 
 import regex
@@ -15,7 +15,7 @@ TAIL = regex.compile(
     regex.REVERSE,
 )
 _OWN_ID = regex.compile(r"\{[^{}]*#")
-_HAS_OWN_IDS = regex.compile(r"^#++ [^\r\n]*\{#[\w-]++\}[ \t\r]*$", regex.M)
+_HAS_OWN_ID = regex.compile(r"(?<!\\)\{#[\w-]++\}$")
 _LINKED = regex.compile(r"""(?:\]\(|\]:[ \t]*+|href=["']?)[^\s#()"']*+#([^\s()"'<>]++)""")
 _NOT_IN_ID = regex.compile(r"[^\p{L}\p{M}\p{N}_ -]")
 _NOT_COMPARED = regex.compile(r"[^\p{L}\p{N}]")
@@ -24,9 +24,9 @@ _NOT_COMPARED = regex.compile(r"[^\p{L}\p{N}]")
 class Headings:
     """Links from other files are not known here, so every heading but the page's title keeps it."""
 
-    def __init__(self, body: str) -> None:
+    def __init__(self, body: str, headings: Iterable[str]) -> None:
         self._seen: Counter[str] = Counter()
-        self._has_own_ids = bool(_HAS_OWN_IDS.search(body))
+        self._has_own_ids = any(map(_HAS_OWN_ID.search, headings))
         # Site generators differ in what they do with accents and punctuation.
         self._linked: dict[str, set[str]] = {}
         for linked in map(unquote, _LINKED.findall(body)):
