@@ -58,13 +58,17 @@ def unpaired(text: str) -> list[re.Match[str]]:
 
 def peeled(text: str) -> tuple[str, str, str]:
     """Takes off the tags that are for all of it: a voice, a position, italics."""
+    if (
+        not _EDGE.match(text)
+        and not text[-1:].isspace()
+        and (text[-1:] != ">" or not unpaired(text))
+    ):
+        return "", text, ""
     heads, tails = [0], [len(text)]
     while len(heads) < 10 and (edge := _EDGE.match(text, heads[-1])) and edge["name"] != "ruby":
         heads.append(edge.end())
     while len(tails) < 10 and (last := _LAST_EDGE.match(text, heads[-1], tails[-1])):
         tails.append(last.start())
-    if len(heads) == len(tails) == 1:
-        return "", text, ""
     spans = ((start, end) for start in heads[::-1] for end in tails[::-1])
     start, end = min(spans, key=lambda span: len(unpaired(text[span[0] : span[1]])))
     return text[:start], text[start:end], text[end:]

@@ -99,7 +99,8 @@ def _tokens(raw: str, has_entities: bool) -> Iterator[Token]:
     read = html.unescape if has_entities else str
     done = 0
     while tag := layout.TAG.search(raw, done):
-        yield text_token(plain := raw[done : tag.start()], read(plain))
+        if plain := raw[done : tag.start()]:
+            yield text_token(plain, read(plain))
         ruby = tag["name"] in ("ruby", "rt") and ruby_token(raw, tag.start())
         token, done = ruby or (_tag_token(tag), tag.end())
         yield token
@@ -123,13 +124,25 @@ def _escaped(has_entities: bool, text: str) -> str:
 class _Lines:
     """What one speaker says in one cue. It is wrapped again into as many lines."""
 
+    __slots__ = (
+        "_breaks",
+        "_raw",
+        "core",
+        "goes_on",
+        "head",
+        "last_line",
+        "plain",
+        "shares",
+        "tail",
+    )
+
     def __init__(self, raw: str) -> None:
         parts = _BREAKS.split(raw)
         self._raw, self._breaks = raw, parts[1::2]
         lines = [line.strip(" \t") for line in parts[::2]] if self._breaks else parts
         self.head, self.core, self.tail = layout.peeled(layout.in_one_line(lines))
         self.plain = layout.TAG.sub("", self.core)
-        self.last_line = layout.TAG.sub("", lines[-1]).strip()
+        self.last_line = layout.TAG.sub("", lines[-1]).strip() if self._breaks else self.plain
         self.shares: list[tuple[_Sentence, int]] = []
         self.goes_on = False
 

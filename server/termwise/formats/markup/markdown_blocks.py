@@ -32,7 +32,7 @@ _KINDS = (
     # Alerts and admonitions: GitHub and Obsidian, MkDocs, MyST, Docusaurus and their like.
     rf"\[![\w-]++\](?![(\[])[+-]?{_TITLE}",
     r"""(?<indented>)(?:!!!|\?\?\?\+?|===[!+]*+(?= ++"))[ \t]*+(?=[\w"])"""
-    r"""(?:"(?<quoted>)(?<title>[^\n]*)")?""",
+    rf"""(?:[\w -]*+"(?<quoted>)(?<title>[^\n]*)"|[\w-]++(?: inline(?: end)?)?{_TITLE})""",
     rf"(?<fence>```++|~~~++)\{{(?:{_ADMONITIONS})\}}{_TITLE}",
     rf":::++[ \t]*+\{{(?:{_ADMONITIONS}|dropdown|tab-item|card)\}}{_TITLE}",
     r"::++[ \t]*+[\w-]++\[(?<title>[^\n]*)\](?<attributes>\{[^\n]*\})?",

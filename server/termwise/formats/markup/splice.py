@@ -90,7 +90,7 @@ class Hole:
         return "".join([p.translated if type(p) is OnceTranslated else str(p) for p in token.raw])
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Later:
     """Text that depends on how holes were filled."""
 
