@@ -3,12 +3,24 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from termwise.checks.subject import Subject
 
-Find = Callable[["Subject"], Iterable[str]]
+
+class Doubt(NamedTuple):
+    """A message that is only a warning, whatever its check's severity."""
+
+    message: str
+
+
+Message = str | Doubt
+Find = Callable[["Subject"], Iterable[Message]]
+
+
+def graded(message: str, is_sure: bool) -> Message:
+    return message if is_sure else Doubt(message)
 
 
 class Severity(StrEnum):
@@ -46,7 +58,9 @@ class Check:
         self.find = find
         return self
 
-    def finding(self, message: str) -> Finding:
+    def finding(self, message: Message) -> Finding:
+        if isinstance(message, Doubt):
+            return Finding(self.id, message.message, Severity.WARNING)
         return Finding(self.id, message, self.severity)
 
     def run(self, subject: "Subject") -> Iterator[Finding]:
@@ -54,7 +68,7 @@ class Check:
 
 
 NO_TRANSLATION = Check(
-    "no-translation", Severity.ERROR, "The model's answer was empty or cut off. The target is empty"
+    "no-translation", Severity.ERROR, "The target is empty, or the model's answer was cut off"
 )
 TOO_LONG = Check(
     "too-long", Severity.ERROR, "In a document: the target is past the unit's length limit"
@@ -63,4 +77,10 @@ TERM_INCONSISTENT = Check(
     "term-inconsistent",
     Severity.WARNING,
     "In a document: the term has another allowed translation elsewhere",
+)
+TWO_TARGETS = Check(
+    "two-targets", Severity.WARNING, "In checked files: this source has another target elsewhere"
+)
+TWO_SOURCES = Check(
+    "two-sources", Severity.WARNING, "In checked files: this target has another source elsewhere"
 )

@@ -1,114 +1,159 @@
-"""Whether a target has its source's numbers, however each language writes them."""
+"""Whether a target has its source's numbers, units and part numbers."""
 
-import unicodedata
-from collections import Counter
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from fractions import Fraction
+from itertools import pairwise
 
 import regex
-from unicode_rbnf import RbnfEngine
+from rapidfuzz import fuzz
 
-from termwise.checks.finding import Check, Severity
+from termwise.checks.finding import Check, Doubt, Message, Severity, graded
+from termwise.checks.number_pairs import NumberPairs
 from termwise.checks.subject import Subject
-from termwise.text.languages import Pair, primary
-from termwise.text.words import NUMBER, UNSPACED, folded_words
+from termwise.text.languages import Pair, english_name
+from termwise.text.number_words import months, spellings
+from termwise.text.numerals import Number, decimal_mark
+from termwise.text.rules import rules
+from termwise.text.words import folded_words
 
-_SPACED_THOUSANDS = regex.compile(r"(?<=(?<![\d.,])\d{1,3}(?: \d{3})*) (?=\d{3}(?!\d))")
-_AFTERNOON = regex.compile(r"(\d{1,2})(?:[:.]\d\d)?\s?p\.?m\b", regex.I)
-# After a number or a word, a dash makes a range or a name: 5 -10, COVID-19.
-_NEGATIVE = regex.compile(rf"(?<=(?<!\d\S{{0,3}}) |[(=]|^)[-−–]({NUMBER.pattern})")
-_DASHED = regex.compile(rf"[\p{{Pd}}−负負下] ?({NUMBER.pattern})")
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
-
-
-def _values(written: str) -> list[str]:
-    """1,250.5 and 1.250,5 have the same values, and so do 3.10.2026 and 10/3/2026."""
-    digits = "".join(str(unicodedata.digit(sign, sign)) for sign in written)
-    groups = regex.split(r"\D", regex.sub(r"(?<!^0)\D(?=\d{3}(?!\d))", "", digits))
-    if len(groups) == 2:
-        return [f"{groups[0].lstrip('0') or 0}.{groups[1]}"]
-    return [group.lstrip("0") or "0" for group in groups]
-
-
-def _numbers(text: str) -> Counter[str]:
-    return Counter(value for written in NUMBER.findall(text) for value in _values(written))
-
-
-def _split_decimals(numbers: Counter[str]) -> Counter[str]:
-    """The time 9.05 is 9:05."""
-    return Counter(p.lstrip("0") or "0" for number in numbers.elements() for p in number.split("."))
-
-
-@cache
-def _speller(language: str) -> RbnfEngine | None:
-    supported = primary(language) in RbnfEngine.get_supported_languages()
-    return RbnfEngine.for_language(primary(language)) if supported else None
-
-
-@lru_cache(maxsize=4096)
-def _spellings(number: str, language: str) -> frozenset[str]:
-    speller = _speller(language)
-    if speller is None or not number.lstrip("-").isdigit() or len(number) > 7:
-        return frozenset()
-    try:
-        forms = speller.format_number(int(number)).text_by_ruleset.values()
-    except Exception:  # the library has gaps in some languages, and no common error class
-        return frozenset()
-    return frozenset(" ".join(folded_words(form)) for form in forms)
-
-
-def _is_spelt_out(number: str, text: str, language: str) -> bool:
-    spaced = " ".join(["", *folded_words(text), ""])
-    return any(
-        f" {form} " in spaced or (len(form) > 3 and f" {form}" in spaced)
-        for form in _spellings(number, language)
-    )
-
-
-@Check(
-    "numbers",
-    Severity.ERROR,
-    "A number or its minus sign is missing or added. Its spelling may differ",
+_DASH = regex.compile(r"(?r)(?:[\p{Pd}−负負下]|マイナス) ?")
+_PART_NUMBER = regex.compile(
+    r"(?<![\w-])(?=[A-Z_/.-]{1,12}\d)[A-Z][A-Z\d]*+(?:[-_/.][A-Z\d]++(?![a-zß-ÿ]))*+(?![a-z])",
+    regex.ASCII,
 )
-def numbers(subject: Subject) -> Iterator[str]:
-    return differences(*subject.prose, subject.languages)
+# These are often put in other words: "none", "single", "both".
+_WORDLIKE = (0, 1, 2)
 
 
-def differences(source: str, target: str, pair: Pair) -> Iterator[str]:
-    yield from _check_values(source, target, pair)
-    for number in _signed_only_in(source, target, pair.target):
-        yield f"the number {number} has lost its minus sign"
-    for number in _signed_only_in(target, source, pair.source):
-        yield f"the number {number} has no minus sign in the source"
+@Check("numbers", Severity.ERROR, "A number or its sign is missing, added, changed or swapped")
+def numbers(subject: Subject) -> Iterator[Message]:
+    return _differences(subject.numbers, *subject.prose, subject.languages)
 
 
-def _signed_only_in(text: str, other: str, other_language: str) -> list[str]:
-    negative = _numbers(" ".join(_NEGATIVE.findall(text)))
-    if not negative:
-        return []
-    minus = {form.partition(" ")[0] for form in _spellings("-1", other_language)}
-    if minus & set(folded_words(other)):
-        return []
-    return list((negative & _numbers(other)) - _numbers(" ".join(_DASHED.findall(other))))
+def differences(source: str, target: str, pair: Pair) -> Iterator[Message]:
+    return _differences(NumberPairs(source, target, pair), source, target, pair)
 
 
-def _check_values(source: str, target: str, pair: Pair) -> Iterator[str]:
-    wanted, got = _numbers(source), _numbers(target)
-    if wanted == got:
+def _differences(found: NumberPairs, source: str, target: str, pair: Pair) -> Iterator[Message]:
+    yield from _unpaired(found, source, target, pair)
+    for own, theirs in found.pairs:
+        yield from _signs(own, theirs, source, target, pair)
+        if own.text == theirs.text and own.unit and own.unit.is_sure and theirs.unit:
+            yield from _foreign_mark(own.text, pair)
+    if not any(rules(language).has_own_word_order for language in pair):
+        yield from _swaps(found, source, target, pair)
+
+
+def _unpaired(found: NumberPairs, source: str, target: str, pair: Pair) -> Iterator[Message]:
+    missing, added = list(found.missing), list(found.added)
+    for own in found.missing:
+        if copy := next((n for n in added if n.text == own.text and n.groups), None):
+            missing.remove(own)
+            added.remove(copy)
+            # 2.100 may be a section or a version.
+            is_sure = bool(own.unit) or decimal_mark(pair.source) not in own.text
+            yield graded(f"{own.text} is another number in {english_name(pair.target)}", is_sure)
+    in_digits = [n for n in missing if n.groups], [n for n in added if n.groups]
+    if len(missing) == len(added) == 1 or list(map(len, in_digits)) == [1, 1]:
+        (own,), (theirs,) = in_digits if all(in_digits) else (missing, added)
+        if all(in_digits) or (own.unit is None) == (theirs.unit is None):
+            yield graded(f"the number {own.text} has become {theirs.text}", all(in_digits))
+            return
+    for own in in_digits[0]:
+        is_sure = bool(in_digits[1]) or _is_plain(own, source, found)
+        yield graded(f"the number {own.text} is missing", is_sure)
+    for theirs in in_digits[1]:
+        # Chinese, Japanese and Korean write "a", "single" and "first" with a digit.
+        if theirs.amount not in (0, 1) or in_digits[0] or not rules(pair.target).has_own_word_order:
+            is_sure = bool(in_digits[0]) or (theirs.unit and _is_plain(theirs, target, found))
+            yield graded(f"the number {theirs.text} is not in the source", bool(is_sure))
+
+
+def _is_plain(number: Number, text: str, found: NumberPairs) -> bool:
+    """It has no other way to be said, is no part of a name, and is not there a second time."""
+    is_in_name = regex.search(r"[A-Za-z]-?$", text[: number.span.start][-2:])
+    is_repeated = any(own.amount == number.amount for own, _ in found.pairs)
+    is_span_of_time = number.unit and any(u.dimension == "duration" for u in number.unit.units)
+    is_idiom = is_span_of_time and number.amount in (12, 14, 15, 24, 30, 90)
+    return not (is_in_name or is_repeated or is_idiom or number.amount in _WORDLIKE)
+
+
+def _signs(own: Number, theirs: Number, source: str, target: str, pair: Pair) -> Iterator[Message]:
+    if own.sign == theirs.sign:
         return
-    if _numbers(_SPACED_THOUSANDS.sub("", source)) == _numbers(_SPACED_THOUSANDS.sub("", target)):
+    if own.sign and theirs.sign:
+        yield f"{own.sign}{own.text} has become {theirs.sign}{theirs.text}"
+    elif own.sign == "-" and not _says_minus(theirs, target, pair.target):
+        yield f"the number {own.text} has lost its minus sign"
+    elif theirs.sign == "-" and not _says_minus(own, source, pair.source):
+        yield f"the number {own.text} has no minus sign in the source"
+    elif "±" in (own.sign, theirs.sign):
+        yield Doubt(f"only one side has ± before {own.text}")
+
+
+def _says_minus(number: Number, text: str, language: str) -> bool:
+    minus = {form.partition(" ")[0] for form in spellings(Fraction(-1), language)}
+    return bool(_DASH.match(text, 0, number.span.start) or minus & set(folded_words(text)))
+
+
+def _foreign_mark(written: str, pair: Pair) -> Iterator[Doubt]:
+    own, theirs = map(decimal_mark, pair)
+    is_copied = own != theirs and regex.fullmatch(rf"\d+\{own}\d+", written)
+    if is_copied and not rules(pair.target).has_both_decimal_marks:
+        yield Doubt(f"{written} is {written.replace(own, theirs)} in {english_name(pair.target)}")
+
+
+def _swaps(found: NumberPairs, source: str, target: str, pair: Pair) -> Iterator[Doubt]:
+    """Two numbers have taken each other's place, and have left their words behind."""
+
+    def neighbours(number: Number, text: str) -> set[str]:
+        before, after = text[: number.span.start][-30:], text[number.span.end :][:30]
+        return {word[:4] for word in folded_words(before)[-1:] + folded_words(after)[:1]}
+
+    values = [own.amount for own, _ in found.pairs]
+    if not 2 <= len(values) == len(set(values)):
         return
-    missing, added = wanted - got, got - wanted
-    if ":" in source + target and _split_decimals(missing) == _split_decimals(added):
-        return
-    for hour in _AFTERNOON.findall(f"{source} {target}"):
-        either_clock = Counter([str(int(hour)), str(int(hour) + 12), "0"])
-        missing, added = missing - either_clock, added - either_clock
-    for number in missing:
-        if not _is_spelt_out(number, target, pair.target):
-            yield f"the number {number} is missing"
-    for number in added:
-        # Chinese, Japanese and Korean number the months, and dates are often rewritten.
-        is_month = len(number) <= 2 and (_UNSPACED.search(target) or (wanted and not missing))
-        if not is_month and not _is_spelt_out(number, source, pair.source):
-            yield f"the number {number} is not in the source"
+    for (a, a_there), (b, b_there) in pairwise(sorted(found.pairs, key=lambda p: p[0].span)):
+        if b_there.span > a_there.span or not (a.groups and b.groups):
+            continue
+        gaps = source[a.span.end : b.span.start], target[b_there.span.end : a_there.span.start]
+        sizes = [len(gap.split()) for gap in gaps]
+        has_moved = (a.unit and b.unit and a.unit.units != b.unit.units) or any(
+            len(word) > 3 and word not in neighbours(other, source)
+            for own, there, other in ((a, a_there, b), (b, b_there, a))
+            for word in neighbours(own, source) & neighbours(there, target)
+        )
+        is_date = months(source, pair.source) or not regex.search(r"[\p{L}–]|^-$", gaps[0])
+        if not has_moved and not is_date and abs(sizes[0] - sizes[1]) <= 1 + sizes[0] // 4:
+            yield Doubt(f"the numbers {a.text} and {b.text} seem to be swapped")
+
+
+@Check("units", Severity.ERROR, "A number has another unit, and was not converted")
+def units(subject: Subject) -> Iterator[Message]:
+    for own, theirs in subject.numbers.pairs:
+        one, other = own.unit, theirs.unit
+        if not (one and other and one.is_sure and other.is_sure) or one.units & other.units:
+            continue
+        if one.text.lower() == other.text.lower() and len(one.text) != 2:
+            continue  # copied, as the "m" of "5m" is, whatever it stands for
+        kinds = [{unit.dimension for unit in side.units} for side in (one, other)]
+        is_sure = bool(kinds[0] & kinds[1] and own.groups and theirs.groups)
+        if is_sure or (own.groups and theirs.groups) or kinds[0] & kinds[1]:
+            yield graded(f"{own.text} {one.text} has become {theirs.text} {other.text}", is_sure)
+
+
+@Check("part-numbers", Severity.ERROR, "A letter of a code such as HM-200-A has changed")
+def part_numbers(subject: Subject) -> Iterator[Message]:
+    source, target = (
+        {regex.sub(r"\W|_", "", code): code for code in _PART_NUMBER.findall(text)}
+        for text in subject.prose
+    )
+    for key, code in source.items():
+        if key in target or code in subject.prose[1]:
+            continue
+        for other in (target[other] for other in target if other not in source):
+            has_its_digits = regex.findall(r"\d", code) == regex.findall(r"\d", other)
+            if has_its_digits and sorted(code) != sorted(other) and fuzz.ratio(code, other) >= 50:
+                # An abbreviation at the start may have been translated.
+                same_start = regex.split(r"\d", code)[0] == regex.split(r"\d", other)[0]
+                yield graded(f"{code} has become {other}", same_start or code.count("-") > 1)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from termwise.checks.number_pairs import NumberPairs
 from termwise.terms.termbase import Termbase
 from termwise.terms.uses import TermUse
 from termwise.text.concept import Status
@@ -35,3 +36,7 @@ class Subject:
                 source = source.replace(use.term.text, "_")
                 target = target.replace(use.allowed[0].span.of(self.target.flat), "_")
         return source, target
+
+    @cached_property
+    def numbers(self) -> NumberPairs:
+        return NumberPairs(*self.prose, self.languages)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from termwise.checks.finding import Check, Severity
+from termwise.checks.finding import Check, Message, Severity, graded
 from termwise.checks.subject import Subject
 from termwise.terms.uses import TermUse, find_banned
 from termwise.text.concept import Status
@@ -25,17 +25,16 @@ def keep_changed(subject: Subject) -> Iterator[str]:
     Severity.ERROR,
     "The target has an allowed translation less often than the source has the term",
 )
-def term_missing(subject: Subject) -> Iterator[str]:
+def term_missing(subject: Subject) -> Iterator[Message]:
     for use, each in _shortfalls(subject, of_kept=False):
         allowed = " or ".join(f'"{text}"' for text in use.term.allowed)
-        yield f'"{use.term.text}" should be {allowed}{each}'
+        yield graded(f'"{use.term.text}" should be {allowed}{each}', not use.is_doubtful)
 
 
 @Check("term-forbidden", Severity.ERROR, "The target has a forbidden term")
-def term_forbidden(subject: Subject) -> Iterator[str]:
+def term_forbidden(subject: Subject) -> Iterator[Message]:
     for use in subject.uses:
-        yield from (
-            f'"{match.value}" is forbidden for "{use.term.text}"' for match in use.forbidden
-        )
+        for match in use.forbidden:
+            yield graded(f'"{match.value}" is forbidden for "{use.term.text}"', not match.is_part)
     for match in find_banned(subject.termbases, subject.target.flat, subject.uses):
-        yield f'"{match.value}" is forbidden'
+        yield graded(f'"{match.value}" is forbidden', not match.is_part)

@@ -49,7 +49,8 @@ def print_row(name: str, number: int, row: "Row", as_json: bool, is_result: bool
         return
     place_name = row.label if " " in row.label else f"segment {row.label or number}"
     for finding in row.translation.findings:
-        line = _printable(f"{name} {place_name}: {finding.id}: {finding.message}".lstrip())
+        mark = " (warning)" * (finding.severity == "warning")
+        line = _printable(f"{name} {place_name}: {finding.id}: {finding.message}{mark}".lstrip())
         print(line, file=sys.stdout if is_result else sys.stderr)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import regex
 
@@ -44,18 +45,25 @@ def _comparable(segment: Segment) -> Segment:
     return tagged.parse(*parts)
 
 
-def check(content: Content, setup: Setup) -> Iterator[Row]:
-    """The segments that have a translation and are not locked."""
+class Checked(NamedTuple):
+    row: Row
+    slot: Slot
+    ignored: frozenset[str]
+
+
+def check(content: Content, setup: Setup) -> Iterator[Checked]:
+    """The segments that are not locked. One without a translation is at fault."""
     used: Counter[Limit] = Counter()
     for slot in content.slots:
-        if slot.target is None or slot.is_locked:
+        if slot.is_locked or not (slot.target or slot.source.text.strip()):
             continue
-        result = pipeline.check(
-            setup, _comparable(slot.source), _comparable(slot.target), slot.terms
-        )
+        own = replace(setup, ignored=setup.ignored | slot.ignored) if slot.ignored else setup
+        target = slot.target or Segment()
+        result = pipeline.check(own, _comparable(slot.source), _comparable(target), slot.terms)
+        findings = result.findings
         if slot.limit:
-            used[slot.limit] += slot.limit.measure(slot.target.text)
-            result = replace(
-                result, findings=result.findings + too_long(slot.limit, used[slot.limit])
-            )
-        yield Row(slot.label, result.as_text())
+            used[slot.limit] += slot.limit.measure(target.text)
+            findings += too_long(slot.limit, used[slot.limit])
+        findings = tuple(finding for finding in findings if finding.id not in own.ignored)
+        row = Row(slot.label, replace(result, findings=findings).as_text())
+        yield Checked(row, slot, own.ignored)

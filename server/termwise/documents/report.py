@@ -1,4 +1,4 @@
-"""A self-contained HTML page: source beside target, terms highlighted, findings first."""
+"""Findings for people: a page with source beside target, or a spreadsheet to send on."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,10 @@ from html import escape
 from importlib import resources
 from typing import NamedTuple
 
+from termwise.checks.finding import Severity
 from termwise.documents.result import Row
+from termwise.formats import spreadsheet
+from termwise.formats.xmlstream import writable
 from termwise.text.languages import Pair
 from termwise.text.segment import Span
 from termwise.translation.result import TermResult
@@ -18,8 +21,30 @@ class Section(NamedTuple):
     rows: Sequence[Row]
 
 
-def render(sections: Sequence[Section]) -> bytes:
+_COLUMNS = {"File": 24, "Segment": 10, "Severity": 10, "Check": 16, "Finding": 44}
+_COLUMNS |= {"Source": 60, "Target": 60, "Comment": 30}
+
+
+def render(sections: Sequence[Section], suffix: str = ".html") -> bytes:
+    """A spreadsheet if the suffix is one's, and else a self-contained page."""
+    if suffix.lower() == ".xlsx":
+        return spreadsheet.as_xlsx(_table(sections), list(_COLUMNS.values()))
+    if suffix.lower() == ".csv":
+        return spreadsheet.as_csv(_table(sections))
     return "".join(_page(sections)).encode()
+
+
+def _table(sections: Sequence[Section]) -> list[list[str]]:
+    """A row for each finding, errors first."""
+    rows = [
+        [name, row.label or str(number), f.severity, f.id, f.message, done.source, done.target, ""]
+        for name, _, own in sections
+        for number, row in enumerate(own, start=1)
+        for done in [row.translation]
+        for f in done.findings
+    ]
+    rows.sort(key=lambda cells: cells[2] != Severity.ERROR)
+    return [list(_COLUMNS), *([writable(str(cell)) for cell in cells] for cells in rows)]
 
 
 def _page(sections: Sequence[Section]) -> Iterator[str]:
@@ -35,13 +60,13 @@ def _page(sections: Sequence[Section]) -> Iterator[str]:
         '<meta name="google" content="notranslate">'
         f"<title>Termwise report</title><style>{style}</style><h1>Termwise report</h1>"
         f"<p>{len(rows):,} segments, {flawed:,} with findings. "
-        "The checks cover terms, tags, numbers and completeness, not meaning.</p><p>"
+        "A segment without findings may still be wrong, and needs reading.</p><p>"
     )
     yield from (f"<span class=count>{escape(id_)} {n:,}</span> " for id_, n in counts.most_common())
-    for heading, has_findings in (("With findings", True), ("Without findings", False)):
+    for heading in ("With errors", "With warnings", "Without findings"):
         for name, languages, own in sections:
             numbered = enumerate(own, start=1)
-            shown = [(n, r) for n, r in numbered if bool(r.translation.findings) is has_findings]
+            shown = [(n, r) for n, r in numbered if _heading(r) == heading]
             if shown:
                 yield f"<h2>{heading}: <bdi>{escape(name)}</bdi></h2><table><tr><th>Segment"
                 yield f"<th>Source ({languages.source})<th>Target ({languages.target})"
@@ -49,11 +74,21 @@ def _page(sections: Sequence[Section]) -> Iterator[str]:
                 yield "</table>"
 
 
+def _heading(row: Row) -> str:
+    severities = {finding.severity for finding in row.translation.findings}
+    if not severities:
+        return "Without findings"
+    return "With errors" if Severity.ERROR in severities else "With warnings"
+
+
 def _row(number: int, row: Row, languages: Pair) -> str:
     result = row.translation
     source = _marked(result.source, [(s, t) for t in result.terms for s in t.source_spans])
     target = _marked(result.target, [(s, t) for t in result.terms for s in t.target_spans])
-    findings = "".join(f"<li><b>{escape(f.id)}</b> {escape(f.message)}" for f in result.findings)
+    findings = "".join(
+        f"<li class={f.severity}>{f.severity}: <b>{escape(f.id)}</b> {escape(f.message)}"
+        for f in result.findings
+    )
     return (
         f'<tr><td>{escape(row.label) or number}<td><p lang="{languages.source}" dir=auto>{source}'
         f'<td><p lang="{languages.target}" dir=auto>{target}</p>'

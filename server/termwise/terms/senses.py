@@ -14,7 +14,7 @@ from termwise.text.words import words
 _WORD_CLASSES = {"n": "noun", "nou": "noun", "sub": "noun", "v": "verb", "ver": "verb"}
 
 
-def _word_class_in_text(span: Span, text: str, language: str) -> str | None:
+def word_class_in_text(span: Span, text: str, language: str) -> str | None:
     before, after, own = text[: span.start], text[span.end :], rules(language)
     if own.capitalizes_nouns and regex.search(r"\w $", before) and span.of(text).istitle():
         return "noun"
@@ -25,10 +25,14 @@ def _word_class_in_text(span: Span, text: str, language: str) -> str | None:
     return None
 
 
+def stated_word_class(pair: TermPair) -> str | None:
+    return _WORD_CLASSES.get(pair.part_of_speech.lower().rstrip(".")[:3])
+
+
 def fit(pair: TermPair, term: FoundTerm, text: str, language: str) -> int:
     """-1 if the part of speech is another, 1 if the definition echoes the text, else 0."""
-    stated = _WORD_CLASSES.get(pair.part_of_speech.lower().rstrip(".")[:3])
-    if stated and {_word_class_in_text(span, text, language) for span in term.spans} == (
+    stated = stated_word_class(pair)
+    if stated and {word_class_in_text(span, text, language) for span in term.spans} == (
         {"noun", "verb"} - {stated}
     ):
         return -1

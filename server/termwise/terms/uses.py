@@ -18,12 +18,16 @@ class TermUse:
     term: FoundTerm
     allowed: tuple[Match[str], ...]
     forbidden: tuple[Match[str], ...]
+    excused: int = 0
+    """The places in the source that call for no term: a repetition, another part of speech."""
+    is_doubtful: bool = False
+    """If the term is missing, the translation may still be right. Repair leaves it alone."""
 
     @property
     def shortfall(self) -> int:
         """How many more times the source has the term than the target."""
         places = len({match.span.start for match in self.allowed})
-        return max(len(self.term.spans) - places, 0) if self.term.is_enforced else 0
+        return max(len(self.term.spans) - self.excused - places, 0) if self.term.is_enforced else 0
 
     @property
     def is_missing(self) -> bool:
@@ -38,11 +42,12 @@ def _matcher(targets: frozenset[str], language: str) -> Matcher[str]:
 def find_uses(terms: Sequence[FoundTerm], target: str, language: str) -> list[TermUse]:
     allowed = {text for term in terms for text in term.allowed}
     forbidden = {text for term in terms for text in term.forbidden}
-    found = _matcher(frozenset(allowed | forbidden), language).find(target)
+    found = _matcher(frozenset(allowed | forbidden), language).find(target, with_inner=True)
     # What a dictionary merely offers does not excuse a forbidden word.
     demanded = {text for term in terms if term.is_enforced for text in term.allowed}
     good = [match for match in found if match.value in demanded]
-    bad = [m for m in found if m.value in forbidden - demanded and not _explained(m, good)]
+    suspects = (m for m in found if m.value in forbidden - demanded and not m.is_inner)
+    bad = [match for match in suspects if not _explained(match, good)]
     return [
         TermUse(
             term,

@@ -1,13 +1,17 @@
 """BCP 47 tags and their matching."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import langcodes
 
 from termwise.base.errors import InputError
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 _SAME_LANGUAGE = {"no": "nb", "fil": "tl"}
 
@@ -81,6 +85,17 @@ def primary(tag: str) -> str:
 @lru_cache(maxsize=1024)
 def script(tag: str) -> str | None:
     return langcodes.Language.get(tag).maximize().script
+
+
+@lru_cache(maxsize=256)
+def locale(tag: str) -> "Locale":
+    """CLDR's data for the tag, else for its language, else for no language."""
+    from babel import Locale, UnknownLocaleError  # noqa: PLC0415
+
+    for name in (tag, primary(tag)):
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(name, sep="-")
+    return Locale("root")
 
 
 def is_right_to_left(tag: str) -> bool:

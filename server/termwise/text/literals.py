@@ -8,11 +8,17 @@ URL = regex.compile(
     r"|(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+",
     regex.ASCII,
 )
-PLACEHOLDER = regex.compile(
-    # printf, but not the "%ige" of "5%ige Lösung"
-    r"(?<![\d%])%(?:\d+\$|\(\w+\))?[-+0#]*(?:\d+|\*)?(?:\.\d+)?(?:hh?|ll?|z)?[diuxXfFeEgGcsp@](?!\p{Ll})"
-    r"|(?<!\d)%\d\b|\{\{\s*[\w.]+\s*\}\}|\$?\{[\w.]*(?:[:!][^{}\s]*|,\s*(?:number|date|time)[^{}]*)?\}"
+PRINTF = (
+    r"%(?:\d+\$|\(\w+\))?[-+0#']*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?))?"
+    r"(?:hh?|ll?|[zjtL])?[diouxXfFeEgGcsp@]"
 )
+NAMED = (
+    r"(?<!\d)%L?\d(?![\d$A-Za-z])|%<\w+>[-.\d]*[sdf]|\{\{\s*[\w.]+\s*\}\}"
+    r"|[$%]?\{[\w.]*(?:[:!][^{}\s]*|,\s*(?:number|date|time)[^{}]*)?\}"
+    r"|(?<![A-Za-z\d$])\$(?:[A-Za-z_][A-Za-z_\d]*+|\([A-Za-z_]+\))"
+)
+# Not the "%ige" of "5%ige Lösung".
+PLACEHOLDER = regex.compile(rf"(?<![\d%]){PRINTF}(?![a-zß-ÿ])|{NAMED}")
 
 
 def without_literals(text: str) -> str:

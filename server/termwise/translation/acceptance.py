@@ -4,7 +4,9 @@ from collections import Counter
 
 from rapidfuzz import fuzz
 
-from termwise.checks.finding import NO_TRANSLATION
+from termwise.checks.completeness import untranslated
+from termwise.checks.finding import CHECKS, NO_TRANSLATION
+from termwise.checks.language import wrong_language
 from termwise.checks.review import Review
 from termwise.text.words import folded_words
 
@@ -13,7 +15,11 @@ def fixes_something(new: Review, old: Review) -> bool:
     """Fewer findings, and no new one."""
     if old.has(NO_TRANSLATION) and not new.has(NO_TRANSLATION):
         return True
-    return Counter(new.faults) < Counter(old.faults)
+    if old.has_error(untranslated, wrong_language) and not new.has_error(*CHECKS.values()):
+        return True  # any translation is better than none, even with a warning
+    # An error that has become a warning is no new finding.
+    after, before = (Counter((f.id, f.message) for f in one.faults) for one in (new, old))
+    return after < before
 
 
 def loses_nothing(new: str, old: str, replaced: str = "", term: str = "") -> bool:

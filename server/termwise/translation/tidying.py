@@ -6,6 +6,7 @@ import regex
 
 from termwise.engines.guard import CONTROL
 from termwise.text.languages import Pair
+from termwise.text.literals import PLACEHOLDER
 from termwise.text.rules import rules
 from termwise.translation.masking import blank_tags
 
@@ -13,14 +14,18 @@ _FIRST_WORD = regex.compile(r"^[\W_]*(\p{L}[\w]*)")
 _FULL_STOP = regex.compile(r"(?<=\p{L}{4})[.。]$")
 _ANY_TAG = regex.compile(r"</?[A-Za-z][^<>]*>")
 _STOP_AROUND_TAGS = regex.compile(r"\.(?=(?:</?[gx]\d+/?>)+\.$)")
+_BRACKETED_WORDS = regex.compile(r"<\p{L}[^<>]*>")
+_OPENS_WITH_VALUE = regex.compile(
+    rf"[^\w<]*?(?:<g\d+>)*(?:{PLACEHOLDER.pattern}|<x\d+/>(?= \p{{Ll}}))"
+)
 _LONGEST_ACRONYM = 6
 
 
 def tidy(answer: str, source: str, languages: Pair, terms: Sequence[str] = ()) -> str:
     """`terms` are target terms, whose own capitals stay."""
-    blanked = blank_tags(answer)
-    for match in reversed([*_ANY_TAG.finditer(blanked)]):  # tags that the model made up
-        if match[0] not in source:
+    has_bracketed_words = _BRACKETED_WORDS.search(blank_tags(source))
+    for match in reversed([*_ANY_TAG.finditer(blank_tags(answer))]):  # tags that the model made up
+        if match[0] not in source and not (has_bracketed_words and _is_words(match[0], answer)):
             answer = answer[: match.start()] + answer[match.end() :]
     lines = (line.strip() for line in answer.splitlines())
     answer = " ".join(filter(None, lines))
@@ -30,6 +35,11 @@ def tidy(answer: str, source: str, languages: Pair, terms: Sequence[str] = ()) -
     if _is_in_capitals(source):
         return _in_capitals(answer, languages.target)
     return _with_source_case(answer, source, languages, terms)
+
+
+def _is_words(tag: str, answer: str) -> bool:
+    """As "<your name>" is, and its translation."""
+    return not regex.search(r'^</|/>|="', tag) and f"</{tag[1:]}" not in answer
 
 
 def _is_in_capitals(source: str) -> bool:
@@ -59,7 +69,13 @@ def upper_first(text: str, language: str) -> str:
 
 def _with_source_case(answer: str, source: str, languages: Pair, terms: Sequence[str]) -> str:
     own, theirs = (_FIRST_WORD.match(blank_tags(text)) for text in (answer, source))
-    if not own or not theirs:
+    if not own or _OPENS_WITH_VALUE.match(answer):
+        return answer
+    if _OPENS_WITH_VALUE.match(source):  # it has no case to follow, but a sentence has a capital
+        is_sentence = blank_tags(source).rstrip().endswith((".", "!", "?")) and own[1].islower()
+        word = upper_first(own[1], languages.target) if is_sentence else own[1]
+        return answer[: own.start(1)] + word + answer[own.end(1) :]
+    if not theirs:
         return answer
     word, model = own[1], theirs[1]
     is_name = word[1:] != word[1:].lower() or (

@@ -12,11 +12,23 @@ from termwise.formats.bilingual.po_syntax import Entry, decode, entries
 from termwise.formats.content import MAKER, ChooseLanguages, Content, Note, Slot
 from termwise.formats.source import SourceFile
 from termwise.text.languages import Pair, primary
+from termwise.text.literals import PLACEHOLDER
 from termwise.text.segment import Segment
 
 _PLURALS = regex.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=\s*([^;\n]{1,400})")
 _COUNT = regex.compile(r"%(?:\d\$|\(\w+\))?'?l{0,2}[diu]|%n\b|\{(?:n|num|count|number|0|)\}")
 _ANY_VALUE = regex.compile(r"%(?:\(\w+\))?s|@count")
+_WEBLATE_NAMES = {
+    "same": "untranslated leftover",
+    "duplicate": "doubled-word",
+    "double-space": "spaces",
+    "inconsistent": "two-targets",
+    "reused": "two-sources",
+    "check-glossary": "term-missing term-forbidden keep-changed",
+    "xml-tags": "tags",
+    "url": "urls",
+    "max-length": "too-long",
+}
 
 
 def read(file: SourceFile, choose: ChooseLanguages) -> Content:
@@ -85,8 +97,40 @@ def _slots(entry: Entry, examples: list[list[int]]) -> Iterator[Slot]:
             label=f"line {entry.line}",
             target=Segment.of(existing) if existing else None,
             context=entry.context,
+            ignored=_switched_off(entry) | _plural_excuses(entry, source, existing, numbers),
             count=(counts[0], example) if has_example else None,
         )
+
+
+def _switched_off(entry: Entry) -> frozenset[str]:
+    lines = (line[2:] for line in entry.comments if line.startswith("#,"))
+    flags = {flag.strip() for line in lines for flag in line.split(",")}
+    if "ignore-all-checks" in flags:
+        return frozenset(["all"])
+    names = {flag.removeprefix("ignore-") for flag in flags if flag.startswith("ignore-")}
+    formats = {flag for flag in flags - {f"ignore-{n}" for n in names} if flag.endswith("-format")}
+    is_plain = formats and all(flag.startswith("no-") for flag in formats)
+    if is_plain or any(name.endswith("-format") for name in names):
+        names.add("placeholders")
+    return frozenset(id_ for name in names for id_ in _WEBLATE_NAMES.get(name, name).split())
+
+
+def _plural_excuses(entry: Entry, source: str, target: str, numbers: list[int]) -> frozenset[str]:
+    """A form for one or two numbers may say them in words, or count where its source does not."""
+    if not entry.plural:
+        return frozenset()
+    own, theirs = (PLACEHOLDER.findall(text) for text in (source, target))
+    counts = (_COUNT.findall(entry.plural) or _ANY_VALUE.findall(entry.plural))[:1]
+    longer, shorter = sorted((own, theirs), key=len, reverse=True)
+    is_count_optional = target and len(numbers) <= 2 and sorted(longer) == sorted(shorter + counts)
+    # The forms of one entry share their sources, and often their targets.
+    return frozenset(
+        [
+            "two-targets",
+            "two-sources",
+            *(["placeholders", "numbers", "negation"] if is_count_optional and counts else []),
+        ]
+    )
 
 
 def _fill(entry: Entry, index: int, forms: int, target: Segment, notes: Sequence[Note]) -> None:

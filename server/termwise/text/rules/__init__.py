@@ -1,8 +1,8 @@
 """All that Termwise knows of each language. The values are in the files beside this."""
 
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib import resources
 from typing import Any
@@ -33,6 +33,29 @@ class Rules:
     compound_links: Sequence[str] = ()  # what may join the parts of a compound
     affixes: str = ""  # also words, but no parts: "Vorteil" is no kind of "Teil"
     determiners: Sequence[str] = ()  # each in its genders
+    short_parts: str = ""  # words of two letters that compounds are made of
+    spaces_words: bool = True
+    word_prefixes: str = ""  # a pattern for the small words that are joined to the next
+    word_endings: str = ""  # without spaces: a pattern for what follows a word and makes no other
+    inflections: Sequence[Sequence[str]] = ()  # a pattern in a term, and what may take its place
+    roots: Sequence[Sequence[str]] = ()  # replacements that make a verb's two aspects the same
+    verb_form: str = ""  # a pattern for the ending of a verb in a dictionary, if not `infinitive`
+    particles: str = ""  # which may stand apart from their verb
+    coordinators: str = ""  # "and", "or"
+    modifiers_follow: bool = False  # in a term, they may come after the noun
+    anaphors: str = ""  # a pattern for what refers back to a noun
+    definite_article: str = ""  # patterns for what comes before a noun: one that is known,
+    links_nouns: str = ""  # and one that describes another
+    auxiliaries: str = ""  # a pattern
+    right_doubles: str = ""  # a pattern for the words that may stand twice in a row
+    negations: Sequence[str] = ()  # patterns for the plain ones, and for words that may imply one
+    word_list: str = ""  # wordfreq's name, where it is not the usual one
+    other_scripts: str = ""
+    has_own_word_order: bool = False  # so the order of two numbers says nothing
+    has_both_decimal_marks: bool = False
+    indefinite_articles: str = ""
+    number_words: Mapping[str, str] = field(default_factory=dict)  # by their value
+    scale_words: Mapping[str, int] = field(default_factory=dict)  # with their power of ten
     infinitive: str = ""  # a pattern for its ending
     conjugation: Sequence[str] = ()  # patterns for an infinitive's ending, and for the other ones
     puts_verbs_last: bool = False

@@ -1,0 +1,163 @@
+"""Which number of a target stands for which of its source."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+
+import regex
+
+from termwise.terms.morphology import morphology
+from termwise.text.languages import Pair
+from termwise.text.number_words import in_words, months, spellings
+from termwise.text.numerals import Number, in_digits
+from termwise.text.rules import rules
+from termwise.text.words import folded_words
+
+_TWELVE_HOURS = regex.compile(r"\d\s?[ap]\.?\s?m\b|午後|下午|晚上|오후", regex.I)
+_FULL_HOUR = regex.compile(r"(?<=\d\s?[:h.]\s?)00")
+_ROUNDING = 0.025
+
+
+def is_converted(one: Number, other: Number) -> bool:
+    """It is the same quantity in another unit, as exactly as its digits can say."""
+    if not (one.unit and other.unit) or one.amount is None or other.amount is None:
+        return False
+    for own, theirs in ((a, b) for a in one.unit.units for b in other.unit.units):
+        if own.dimension == theirs.dimension and own != theirs:
+            given, written = (
+                float(n.amount or 0) * (-1 if n.sign == "-" else 1) for n in (one, other)
+            )
+            exact = own.in_base_units(given) / theirs.size - theirs.offset
+            last_digit = 0.5 if written.is_integer() else 0.05
+            slack = 0.6 if own.offset else min(last_digit, abs(exact) / 8)
+            if abs(exact - written) <= max(
+                abs(exact) * _ROUNDING * (2 if own.offset else 1), slack
+            ):
+                return True
+    return False
+
+
+def _same_unit(one: Number, other: Number) -> bool:
+    return (
+        bool(one.unit.units & other.unit.units)
+        if one.unit and other.unit
+        else one.unit is other.unit
+    )
+
+
+def _same_amount(one: Number, other: Number) -> bool:
+    return one.groups == other.groups if one.amount is None else one.amount == other.amount
+
+
+def _is_decimal(number: Number) -> bool:
+    return len(number.groups) == 2 and bool(regex.fullmatch(r"\d+[.,]\d+", number.text))
+
+
+class NumberPairs:
+    """`missing` and `added` are the numbers of the source and of the target without a partner."""
+
+    def __init__(self, source: str, target: str, languages: Pair) -> None:
+        self._texts, self._languages = (source, target), languages
+        self.missing = in_digits(source, languages.source)
+        self.added = in_digits(target, languages.target)
+        self.missing += in_words(source, languages.source)
+        if self.missing or self.added:
+            self.added += in_words(target, languages.target)
+        self._all = list(self.missing), list(self.added)
+        self.pairs: list[tuple[Number, Number]] = []
+        self._pair(lambda a, b: _same_amount(a, b) and _same_unit(a, b) and a.sign == b.sign)
+        self._pair(lambda a, b: _same_amount(a, b) and bool(a.groups) == bool(b.groups))
+        self._pair(_same_amount)
+        if self.missing or self.added:
+            self._pair(is_converted, keep=False)
+            self._pair(self._is_other_reading, keep=False)
+            self._pair_groups()
+            self.missing = [n for n in self.missing if not self._is_excused(n, side=0)]
+            self.added = [n for n in self.added if not self._is_excused(n, side=1)]
+
+    def _pair(self, agree: Callable[[Number, Number], bool], keep: bool = True) -> None:
+        for one in list(self.missing):
+            if other := next((other for other in self.added if agree(one, other)), None):
+                self.missing.remove(one)
+                self.added.remove(other)
+                self.pairs += [(one, other)] * keep
+
+    def _is_other_reading(self, one: Number, other: Number) -> bool:
+        """Of 1,500 where both marks are in use, and of "5m" or the 2 of "2 to 3 million"."""
+        if one.value == other.value and 1 in (one.scale, other.scale):
+            side, bare = (0, one) if one.scale == 1 else (1, other)
+            return self._texts[side][bare.span.end :][:1].isalpha() or any(
+                number.scale > 1 for number in self._all[side]
+            )
+        is_open = any(rules(language).has_both_decimal_marks for language in self._languages)
+        digits = [regex.sub(r"\D", "", number.text) for number in (one, other)]
+        is_ambiguous = any(regex.fullmatch(r"\d+[.,]\d{3}", n.text) for n in (one, other))
+        return is_open and is_ambiguous and digits[0] == digits[1] and one.scale == other.scale
+
+    def _pair_groups(self) -> None:
+        """Dates, times and lists are cut differently: 5.3.2024, 15.30, 1,2. 10.5 is not 5,10."""
+        has_clock = any(map(_TWELVE_HOURS.search, self._texts))
+        are_decimals = all(any(map(_is_decimal, side)) for side in (self.missing, self.added))
+        wholes: dict[Number, Number] = {}
+
+        def pieces(number: Number) -> list[Number]:
+            if len(number.groups) < 2 or (_is_decimal(number) and are_decimals and not has_clock):
+                return [number]
+            own = [replace(number, value=Fraction(n), groups=(n,), scale=1) for n in number.groups]
+            wholes.update(dict.fromkeys(own, number))
+            return own
+
+        self.missing, self.added = (
+            [piece for number in side for piece in pieces(number)]
+            for side in (self.missing, self.added)
+        )
+        self._pair(_same_amount, keep=False)
+        if has_clock:
+            self._pair(lambda a, b: abs((a.value or 0) - (b.value or 0)) == 12, keep=False)
+        for side, text in enumerate(self._texts):
+            named = months(self._texts[1 - side], self._languages[1 - side])
+            named += [month + 12 for month in named if has_clock]  # it took the hour's partner
+            named += [0] * len(_FULL_HOUR.findall(text))
+            left = (self.missing, self.added)[side]
+            for value in named:
+                left[:] = _without_first(left, value)
+            left[:] = dict.fromkeys(wholes.get(piece, piece) for piece in left)
+
+    def _is_excused(self, number: Number, side: int) -> bool:
+        """The other side has it in words, or in another unit, or said it once for twice."""
+        others, language = self._all[1 - side], self._languages[1 - side]
+        if any(is_converted(other, number) or is_converted(number, other) for other in others):
+            return True
+        rivals = (self.added, self.missing)[side]
+        if number.amount is None or (number.unit and any(_same_unit(number, n) for n in rivals)):
+            return False
+        found = _count_spelt(number.amount, self._texts[1 - side], language)
+        if number.amount == 1 and rules(language).indefinite_articles:
+            articles = rules(self._languages[side]).indefinite_articles.split()
+            found -= sum(word in articles for word in folded_words(self._texts[side])) * (not side)
+        return found > 0
+
+
+def _without_first(numbers: list[Number], value: int) -> list[Number]:
+    first = next((n for n in reversed(numbers) if n.amount == value), None)
+    return [number for number in numbers if number is not first]
+
+
+def _count_spelt(value: Fraction, text: str, language: str) -> int:
+    """As a word, or as the first part of one: "dreistufig" has 3, but "Achtung" has no 8."""
+    own, said = rules(language), folded_words(text)
+    forms = spellings(value, language) | set(own.indefinite_articles.split() * (value == 1))
+    spaced = " ".join(["", *said, ""])
+    if found := sum(spaced.count(f" {form} ") for form in forms):
+        return found
+
+    def goes_on(word: str, form: str) -> bool:
+        rest = word.removeprefix(form)
+        if own.word_prefixes and form in word:
+            return True
+        if rest == word or len(form) < 4 or rest in own.affixes.split():
+            return False
+        analyse = morphology(language).analyse
+        return len(rest) <= 2 or analyse(rest).known or not analyse(word).known
+
+    return sum(goes_on(word, form) for word in said for form in forms)
