@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 from rapidfuzz import fuzz
 
-from termwise.checks.finding import Check, Severity
+from termwise.checks.finding import Check, Message, Severity, graded
 from termwise.checks.subject import Subject
+from termwise.text.frequency import frequencies, lead
 from termwise.text.languages import Pair, primary
 from termwise.text.rules import rules
 from termwise.text.sentences import sentence_starts
@@ -20,6 +22,8 @@ _CHATTER = regex.compile(
     r"|\bas an ai\b|\bi (?:cannot|can't) (?:translate|help)\b|\(note:|\bthe word \".*\" means\b",
     regex.I,
 )
+_RUNS_ON_TWICE = regex.compile(r"\b((?:\p{L}++ ){2,11}\p{L}++) \1\b|\b(\p{L}++) \2 \2\b")
+_AROUND_WORDS = '.,;:!?"“”„«»()¿¡…'
 
 
 def expected_length(source: str, pair: Pair) -> float:
@@ -38,19 +42,38 @@ def _stutters(text: str) -> bool:
     return bool(regex.search(r"\b((?:\w+ ){3,12})\1|\b(\p{L}+ )\2\2|(\p{L}{2,12})\3{3}", spaced))
 
 
+def _expected(source: str, target: str, pair: Pair) -> float:
+    """In a denser script, the commands and names that are copied keep their length."""
+    expected = expected_length(source, pair)
+    if rules(pair.target).spaces_words or expected >= len(source):
+        return expected
+    copied = min(sum(sign.isascii() and sign != " " for sign in target), len(source))
+    return expected + copied * (1 - expected / len(source))
+
+
 def _ratio(subject: Subject) -> float:
     source, target = subject.prose
-    return len(target.strip()) / max(expected_length(source, subject.languages), 1)
+    return len(target.strip()) / max(_expected(source, target, subject.languages), 1)
 
 
 @Check("untranslated", Severity.ERROR, "The target is the source")
-def untranslated(subject: Subject) -> Iterator[str]:
-    """Names and single words are often the same in both languages; prose is not."""
+def untranslated(subject: Subject) -> Iterator[Message]:
+    """Names, commands and single words are often the same in both languages; prose is not."""
     (source, target), pair = subject.prose, subject.languages
-    plain = sum(word.text.isalpha() and not word.text.istitle() for word in words(source))
-    is_prose = primary(pair.source) != primary(pair.target) and len(words(source)) > 2 and plain > 1
-    if is_prose and fuzz.ratio(source.lower(), target.lower()) >= (90 if plain > 3 else 99):
-        yield "the source was left untranslated"
+    if primary(pair.source) == primary(pair.target) or len(words(source)) <= 2:
+        return
+    if fuzz.ratio(source.lower(), target.lower(), score_cutoff=90) == 0:
+        return
+    is_spaced = rules(pair.source).spaces_words
+    said = source.split() if is_spaced else [word.text for word in words(source)]
+    plain = [w for word in said if (w := word.strip(_AROUND_WORDS)).isalpha() and not w.istitle()]
+    if is_spaced and frequencies(pair.source):
+        foreign = [word for word in plain if lead(word, pair.source, pair.target) > 0.5]
+    else:
+        foreign = plain
+    is_translated = len(set(folded_words(target)) - set(folded_words(source))) > len(foreign) // 6
+    if len(foreign) > 1 and not is_translated:
+        yield graded("the source was left untranslated", len(plain) >= len(said) / 2)
 
 
 @Check(
@@ -58,10 +81,18 @@ def untranslated(subject: Subject) -> Iterator[str]:
 )
 def omission(subject: Subject) -> Iterator[str]:
     (source, target), pair, ratio = subject.prose, subject.languages, _ratio(subject)
-    if ratio < (0.3 if len(source.strip()) < 25 else 0.5 if len(source) < 60 else 0.62):
+    if len(words(source)) < 3 or not any(map(str.isalpha, source)):
+        return  # an abbreviation may stand for it
+    least = 0.3 if len(source.strip()) < 25 else 0.5 if len(source) < 60 else 0.62
+    if ratio < least * (1 if rules(pair.target).spaces_words else 0.8):
         yield "the translation is much shorter than the source"
-    elif ratio < 0.95 and _sentences(target, pair.target) < _sentences(source, pair.source):
-        yield "a sentence of the source seems to be missing"
+    elif ratio < 0.95 and (starts := sentence_starts(source, pair.source)):
+        shortest = min(end - start for start, end in pairwise([0, *starts, len(source)]))
+        # Two sentences may have been joined.
+        joints = max(sum(target.count(mark) - source.count(mark) for mark in ";:；"), 0)
+        has_fewer = len(sentence_starts(target, pair.target)) + joints < len(starts)
+        if has_fewer and ratio < 1.05 - shortest / len(source) / 2:
+            yield "a sentence of the source seems to be missing"
 
 
 def _repeats(subject: Subject) -> bool:
@@ -69,6 +100,9 @@ def _repeats(subject: Subject) -> bool:
     is_looping = _ratio(subject) > 1.3 and _most_repeated(target, 4) > max(
         2, 2 * _most_repeated(source, 2)
     )
+    # With punctuation between, it may be a heading and its sentence, or a name and its gloss.
+    if _ratio(subject) <= 1.3:
+        return bool(_RUNS_ON_TWICE.search(target)) and not _stutters(source)
     return is_looping or (_stutters(target) and not _stutters(source))
 
 
@@ -85,9 +119,5 @@ def chatter(subject: Subject) -> Iterator[str]:
         return
     if _CHATTER.search(target) and not _CHATTER.search(source):
         yield "the model added words of its own"
-    elif len(target.strip()) > 1.9 * expected_length(source, subject.languages) + 25:
+    elif len(target.strip()) > 1.9 * _expected(source, target, subject.languages) + 25:
         yield "the translation is much longer than the source"
-
-
-def _sentences(text: str, language: str) -> int:
-    return 1 + len(sentence_starts(text, language))

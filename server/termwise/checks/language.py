@@ -9,7 +9,7 @@ import regex
 
 from termwise.checks.finding import Check, Message, Severity, graded
 from termwise.checks.subject import Subject
-from termwise.text.frequency import FUNCTION_WORD, frequencies, list_files, read_list
+from termwise.text.frequency import FUNCTION_WORD, frequencies, lead, list_files, read_list
 from termwise.text.languages import english_name, primary, script
 from termwise.text.rules import rules
 from termwise.text.words import UNSPACED
@@ -22,8 +22,6 @@ _QUOTED = regex.compile(
 )
 _KANA = regex.compile(r"\p{Hiragana}")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
-_RARE = 2.5
-"""The frequency of a word that a list lacks."""
 _COMMON = 5.0
 _SHORTEST_RUN = 4
 
@@ -46,10 +44,6 @@ def _owners(code: str | None) -> dict[str, list[str]]:
         for word in read_list(language, _COMMON) if script(language) == code else ():
             owners[word].append(language)
     return dict(owners)
-
-
-def _lead(word: str, language: str, over: str) -> float:
-    return frequencies(language).get(word, _RARE) - frequencies(over).get(word, _RARE)
 
 
 @Check("wrong-language", Severity.ERROR, "The target is in another language or script")
@@ -81,9 +75,9 @@ def _likelier_language(own: list[str], language: str) -> Iterator[Message]:
     votes = Counter(other for word in own for other in _owners(script(language)).get(word, ()))
     ranked = []
     for other, _ in votes.most_common(4):
-        leads = [_lead(word, other, language) for word in own]
-        clear = sum(lead >= 1 for lead in leads)
-        if clear >= max(2, len(own) / 2) and sum(lead <= -1 for lead in leads) <= len(own) // 10:
+        leads = [lead(word, other, language) for word in own]
+        clear = sum(one >= 1 for one in leads)
+        if clear >= max(2, len(own) / 2) and sum(one <= -1 for one in leads) <= len(own) // 10:
             ranked.append((sum(leads), clear, other))
     if ranked:
         _, clear, other = max(ranked)
@@ -101,12 +95,10 @@ def leftover(subject: Subject) -> Iterator[str]:
     def is_foreign(word: str, least: float) -> bool:
         is_listed = frequencies(pair.target) or not _own_letter(pair.target).match(word)
         is_common = frequencies(pair.source).get(word.casefold(), 0) >= least
-        return (
-            bool(is_listed) and is_common and _lead(word.casefold(), pair.source, pair.target) > 1
-        )
+        return bool(is_listed) and is_common and lead(word, pair.source, pair.target) > 1
 
     if source.strip() == target.strip():
-        label = regex.fullmatch(r"\W*(\p{Lu}\p{Ll}{2,}(?: \p{Ll}+)?)[\s.:!?…]*", source)
+        label = regex.fullmatch(r"\W*(\p{Lu}\p{Ll}{2,}(?: \p{L}\p{Ll}+)?)[\s.:!?…]*", source)
         if label and all(is_foreign(w, 3.8) and w not in kept for w in label[1].split()):
             yield f'"{label[1]}" seems to be untranslated'
         return

@@ -105,16 +105,26 @@ def tags(subject: Subject) -> Iterator[Message]:
 def urls(subject: Subject) -> Iterator[Message]:
     source, target = (URL.findall(side.flat) for side in (subject.source, subject.target))
     faults = _differences(source, target)
-    # Translators add their own address, or a page in their language.
-    return faults if Counter(source) - Counter(target) else map(Doubt, faults)
+    # Translators add their own address, and bring http up to date.
+    own, theirs = ({url.split("://")[-1] for url in side} for side in (source, target))
+    return faults if own - theirs else map(Doubt, faults)
+
+
+def _named(found: list[str], other_text: str) -> list[str]:
+    """Without printf's. The shell's $HOME is also called HOME, so it only has to be there."""
+    return [
+        one
+        for one in found
+        if not _ARGUMENT.fullmatch(one)
+        and not (one[0] == "$" and one.isupper() and one[1:] in other_text)
+    ]
 
 
 def _placeholder_faults(source: str, target: str, pattern: "regex.Pattern[str]") -> list[str]:
     own, theirs = _placeholders(source, pattern), _placeholders(target, pattern)
     if own == theirs:
         return []
-    named = ([one for one in side if not _ARGUMENT.fullmatch(one)] for side in (own, theirs))
-    faults = list(_differences(*named))
+    faults = list(_differences(_named(own, target), _named(theirs, source)))
     wanted, got = (sorted(set(_arguments(side))) for side in (own, theirs))
     if _DATE_FORMAT.search(source) and "%s" not in source:
         return faults  # each language has its own parts of a date

@@ -9,6 +9,9 @@ from termwise.checks.finding import Check, Severity
 from termwise.checks.subject import Subject
 from termwise.text.rules import rules
 
+# An accelerator's mark, code, and a command's option.
+_NO_WORDS = regex.compile(r"(?<=\w)&(?=\w)|`[^`\s]+`|(?<!\w)--\w[\w-]*")
+
 
 @cache
 def _patterns(language: str) -> tuple["regex.Pattern[str]", "regex.Pattern[str]"]:
@@ -22,7 +25,7 @@ def _patterns(language: str) -> tuple["regex.Pattern[str]", "regex.Pattern[str]"
 def negation(subject: Subject) -> Iterator[str]:
     if not all(rules(language).negations for language in subject.languages):
         return
-    source, target = (regex.sub(r"(?<=\w)&(?=\w)", "", text) for text in subject.prose)
+    source, target = (_NO_WORDS.sub("", text) for text in subject.prose)
     (own, own_implied), (theirs, theirs_implied) = map(_patterns, subject.languages)
     if (found := own.search(source)) and not theirs_implied.search(target):
         yield f'the source has "{found[0]}", and the translation seems to have no negation'

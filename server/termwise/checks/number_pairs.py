@@ -1,8 +1,9 @@
 """Which number of a target stands for which of its source."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 import regex
 
@@ -15,6 +16,7 @@ from termwise.text.words import folded_words
 
 _TWELVE_HOURS = regex.compile(r"\d\s?[ap]\.?\s?m\b|午後|下午|晚上|오후", regex.I)
 _FULL_HOUR = regex.compile(r"(?<=\d\s?[:h.]\s?)00")
+_ROMAN = regex.compile(r"\b(?!I\b)([IVX]{1,6})(?:e|ème)?\b")
 _ROUNDING = 0.025
 
 
@@ -83,12 +85,15 @@ class NumberPairs:
                 self.pairs += [(one, other)] * keep
 
     def _is_other_reading(self, one: Number, other: Number) -> bool:
-        """Of 1,500 where both marks are in use, and of "5m" or the 2 of "2 to 3 million"."""
+        """Of "5m", the 2 of "2 to 3 million", the 20 of "2019–20", or 1,500 with either mark."""
         if one.value == other.value and 1 in (one.scale, other.scale):
             side, bare = (0, one) if one.scale == 1 else (1, other)
             return self._texts[side][bare.span.end :][:1].isalpha() or any(
                 number.scale > 1 for number in self._all[side]
             )
+        short, year = sorted(number.value or 0 for number in (one, other))
+        if 1900 <= year < 2100 and year % 100 == short and one.unit is other.unit is None:
+            return True
         is_open = any(rules(language).has_both_decimal_marks for language in self._languages)
         digits = [regex.sub(r"\D", "", number.text) for number in (one, other)]
         is_ambiguous = any(regex.fullmatch(r"\d+[.,]\d{3}", n.text) for n in (one, other))
@@ -131,11 +136,22 @@ class NumberPairs:
         rivals = (self.added, self.missing)[side]
         if number.amount is None or (number.unit and any(_same_unit(number, n) for n in rivals)):
             return False
-        found = _count_spelt(number.amount, self._texts[1 - side], language)
-        if number.amount == 1 and rules(language).indefinite_articles:
-            articles = rules(self._languages[side]).indefinite_articles.split()
-            found -= sum(word in articles for word in folded_words(self._texts[side])) * (not side)
-        return found > 0
+        other, own = self._texts[1 - side], self._texts[side]
+        if number.amount == 1:  # an article says "one" only if it does not stand for an article
+            here = 0 if side else _count_articles(own, self._languages[side])
+            if _count_articles(other, language) > here:
+                return True
+        return _is_spelt(number.amount, other, language) or number.amount in _roman(other)
+
+
+def _count_articles(text: str, language: str) -> int:
+    return sum(map(folded_words(text).count, rules(language).indefinite_articles.split()))
+
+
+def _roman(text: str) -> Iterator[int]:
+    for numeral in _ROMAN.findall(text):
+        values = [{"I": 1, "V": 5, "X": 10}[letter] for letter in numeral]
+        yield sum(-one if one < after else one for one, after in pairwise([*values, 0]))
 
 
 def _without_first(numbers: list[Number], value: int) -> list[Number]:
@@ -143,13 +159,13 @@ def _without_first(numbers: list[Number], value: int) -> list[Number]:
     return [number for number in numbers if number is not first]
 
 
-def _count_spelt(value: Fraction, text: str, language: str) -> int:
+def _is_spelt(value: Fraction, text: str, language: str) -> bool:
     """As a word, or as the first part of one: "dreistufig" has 3, but "Achtung" has no 8."""
     own, said = rules(language), folded_words(text)
-    forms = spellings(value, language) | set(own.indefinite_articles.split() * (value == 1))
+    forms = spellings(value, language) - set(own.indefinite_articles.split())
     spaced = " ".join(["", *said, ""])
-    if found := sum(spaced.count(f" {form} ") for form in forms):
-        return found
+    if any(f" {form} " in spaced for form in forms):
+        return True
 
     def goes_on(word: str, form: str) -> bool:
         rest = word.removeprefix(form)
@@ -160,4 +176,4 @@ def _count_spelt(value: Fraction, text: str, language: str) -> int:
         analyse = morphology(language).analyse
         return len(rest) <= 2 or analyse(rest).known or not analyse(word).known
 
-    return sum(goes_on(word, form) for word in said for form in forms)
+    return any(goes_on(word, form) for word in said for form in forms)

@@ -65,8 +65,7 @@ def _unpaired(found: NumberPairs, source: str, target: str, pair: Pair) -> Itera
     for theirs in in_digits[1]:
         # Chinese, Japanese and Korean write "a", "single" and "first" with a digit.
         if theirs.amount not in (0, 1) or in_digits[0] or not rules(pair.target).has_own_word_order:
-            is_sure = bool(in_digits[0]) or (theirs.unit and _is_plain(theirs, target, found))
-            yield graded(f"the number {theirs.text} is not in the source", bool(is_sure))
+            yield graded(f"the number {theirs.text} is not in the source", bool(in_digits[0]))
 
 
 def _is_plain(number: Number, text: str, found: NumberPairs) -> bool:
@@ -137,9 +136,13 @@ def units(subject: Subject) -> Iterator[Message]:
         if one.text.lower() == other.text.lower() and len(one.text) != 2:
             continue  # copied, as the "m" of "5m" is, whatever it stands for
         kinds = [{unit.dimension for unit in side.units} for side in (one, other)]
-        is_sure = bool(kinds[0] & kinds[1] and own.groups and theirs.groups)
-        if is_sure or (own.groups and theirs.groups) or kinds[0] & kinds[1]:
-            yield graded(f"{own.text} {one.text} has become {theirs.text} {other.text}", is_sure)
+        is_comparable = bool(kinds[0] & kinds[1])
+        if not is_comparable and ("speed" in kinds[0] | kinds[1] or not own.groups):
+            continue  # "km per hour" is read as km
+        # A small letter alone has many meanings.
+        are_symbols = all(regex.fullmatch(r"[A-Z]|[!-~°]{2,3}", side.text) for side in (one, other))
+        is_sure = bool((is_comparable or are_symbols) and own.groups and theirs.groups)
+        yield graded(f"{own.text} {one.text} has become {theirs.text} {other.text}", is_sure)
 
 
 @Check("part-numbers", Severity.ERROR, "A letter of a code such as HM-200-A has changed")
@@ -154,6 +157,9 @@ def part_numbers(subject: Subject) -> Iterator[Message]:
         for other in (target[other] for other in target if other not in source):
             has_its_digits = regex.findall(r"\d", code) == regex.findall(r"\d", other)
             if has_its_digits and sorted(code) != sorted(other) and fuzz.ratio(code, other) >= 50:
-                # An abbreviation at the start may have been translated.
-                same_start = regex.split(r"\d", code)[0] == regex.split(r"\d", other)[0]
-                yield graded(f"{code} has become {other}", same_start or code.count("-") > 1)
+                # A word or an abbreviation at the start may have been translated.
+                start, theirs = (regex.split(r"\d", one)[0] for one in (code, other))
+                if start == theirs or code.count("-") > 1:
+                    yield f"{code} has become {other}"
+                elif len(start) == len(theirs) and len(start.rstrip("-")) <= 3:
+                    yield Doubt(f"{code} has become {other}")

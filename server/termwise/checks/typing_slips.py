@@ -8,7 +8,7 @@ from termwise.checks.finding import Check, Severity
 from termwise.checks.subject import Subject
 from termwise.text.rules import rules
 
-_DOUBLED = regex.compile(r"(?<![\w'’&-])(\p{L}[\p{L}\p{M}]*+)\s+(?i:\1)(?![\w'’-])")
+_DOUBLED = regex.compile(r"(?<![\w'’&-])(\p{L}[\p{L}\p{M}]*+)(?: +|\n\s*)(?i:\1)(?![\w'’-])")
 _SPACES = regex.compile(r"\S  +\S")
 _LAYOUT = regex.compile(r"\s\s|[\t\n]")
 _BRACKETS = ("(（", ")）"), ("[［", "]］"), ("{｛", "}｝"), ("「『【《", "」』】》")
@@ -22,7 +22,7 @@ def doubled_word(subject: Subject) -> Iterator[str]:
         first, second = found[0].split()
         is_slip = first == second or (found.start() == 0 and first == second.capitalize())
         is_right = allowed and regex.compile(allowed, regex.I).match(target, found.start())
-        is_value = len(first) == 1 and not first.islower()
+        is_value = first.isupper() or (len(first) == 1 and not first.islower())
         if is_slip and not (is_right or is_value or _DOUBLED.search(subject.source.flat)):
             yield f'"{first}" stands twice'
 

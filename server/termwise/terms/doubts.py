@@ -44,6 +44,7 @@ def weighed(use: TermUse, source: str, target: str, pair: Pair) -> TermUse:
         or all(other is not False for other in classes)
         or all(_may_be_no_term(use, span, source, pair.source) for span in term.spans)
         or _has_noun_for_verb(use, target, pair.target)
+        or _has_other_links(use, target, pair.target)
     )
     return replace(use, excused=excused, is_doubtful=is_doubtful)
 
@@ -119,3 +120,13 @@ def _has_noun_for_verb(use: TermUse, target: str, language: str) -> bool:
     verbs = (fold(text) for text in use.term.allowed if text.isalpha() and grammar.is_verb(text))
     stems = tuple(verb[: max(len(verb) - 5, 6)] for verb in verbs if len(verb) > 7)
     return any(word.startswith(stems) for word in folded_words(target))
+
+
+def _has_other_links(use: TermUse, target: str, language: str) -> bool:
+    """ "Cuenta de contrato" for "cuenta del contrato"."""
+
+    def bare(text: str) -> list[str]:
+        return [word for word in folded_words(text) if not is_function_word(word, language)]
+
+    phrases = [own for own in map(bare, use.term.allowed) if len(own) > 1]
+    return any(f" {' '.join(own)} " in f" {' '.join(bare(target))} " for own in phrases)

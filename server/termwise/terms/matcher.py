@@ -1,6 +1,7 @@
 """Finds terms in text. The cost depends on the text, not on the number of terms."""
 
-from collections.abc import Callable, Iterable, Iterator
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
@@ -17,6 +18,7 @@ from termwise.text.words import Token, fold, tokens
 T = TypeVar("T")
 
 _LONGEST_TERM = 60
+_FEW_PATHS = 60
 _ACCELERATOR = regex.compile(r"(?<![&_])[&_](?=\p{L})(?!\w+;)")
 
 
@@ -58,9 +60,17 @@ def paths(term: str, language: str) -> set[tuple[str, bool]]:
 
 
 class Matcher(Generic[T]):
-    def __init__(self, language: str, step: Callable[[str], Step[T] | None] | None) -> None:
-        """`step` looks a path up; without it, there are no terms."""
-        self._language, self._step = language, step
+    def __init__(
+        self,
+        language: str,
+        step: Callable[[str], Step[T] | None] | None,
+        openings: Collection[str] = (),
+    ) -> None:
+        """`step` looks a path up; without it, there are no terms.
+
+        Cutting compounds is slow, so a word that has none of the terms' `openings` is spared.
+        """
+        self._language, self._step, self._openings = language, step, openings
 
     @property
     def _morphology(self) -> Morphology:
@@ -74,7 +84,10 @@ class Matcher(Generic[T]):
                 step = trie.setdefault(path, Step([]))
                 step.ending += [term] * ends
                 step.leads_on |= not ends
-        return Matcher(language, trie.get if trie else None)
+        is_short = len(trie) <= _FEW_PATHS
+        firsts = (_unaccented(path.split()[0]) for path in trie if is_short and path)
+        openings = {word[: 3 if len(word) > 4 else 2] for word in firsts}
+        return Matcher(language, trie.get if trie else None, openings)
 
     def find(self, text: str, with_inner: bool = False) -> list[Match[T]]:
         """Every occurrence of every term, overlapping ones too.
@@ -104,7 +117,7 @@ class Matcher(Generic[T]):
             if rest and text[token.span.end : rest[0].span.start] == "-":  # e-mail for email
                 joined = Token(token.text + rest[0].text, Span(token.span.start, rest[0].span.end))
                 yield from self._from([], [""], joined, rest[1:])
-            for part in own.compound_parts(token.text):
+            for part in own.compound_parts(token.text) if self._may_hold_term(token.text) else ():
                 span = Span(token.span.start + part.start, token.span.start + part.end)
                 piece = part.of(token.text)
                 if token.text[0].isupper():
@@ -114,6 +127,10 @@ class Matcher(Generic[T]):
                     yield match if is_head else replace(match, standing=Standing.MODIFIER)
         for word in (*own.separated_verbs(found), *own.shared_parts(found, text)):
             yield from (Match(m.span, m.value, False) for m in self._from([], [""], word, []))
+
+    def _may_hold_term(self, word: str) -> bool:
+        plain = _unaccented(word)
+        return not self._openings or any(opening in plain for opening in self._openings)
 
     def _from(
         self, run: list[Token], reached: list[str], token: Token, rest: list[Token], gaps: int = 1
@@ -169,6 +186,11 @@ def _keys(text: str, language: Morphology) -> list[str]:
         bases = map(language.analyse, (word.lemma, word.folded.removesuffix("s") or "s"))
         keys |= {word.folded, word.lemma, word.stem, word.root, *(base.stem for base in bases)}
     return sorted(keys)
+
+
+@lru_cache(maxsize=1 << 16)
+def _unaccented(word: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", word.casefold())))
 
 
 def _is_acronym(word: str) -> bool:

@@ -6,6 +6,7 @@ from termwise.text.languages import primary
 from termwise.text.rules import rules
 
 FUNCTION_WORD = 5.8
+_UNLISTED = 2.5
 
 
 @cache
@@ -29,3 +30,9 @@ frequencies = cache(read_list)
 
 def is_function_word(word: str, language: str) -> bool:
     return frequencies(language).get(word.casefold(), 0) >= FUNCTION_WORD
+
+
+def lead(word: str, language: str, over: str) -> float:
+    """How much commoner the word is in one language than in another."""
+    own, theirs = (frequencies(tag).get(word.casefold(), _UNLISTED) for tag in (language, over))
+    return own - theirs
