@@ -4,7 +4,7 @@ from termwise.checks.finding import CHECKS
 
 
 def test_the_manual_lists_exactly_the_registered_checks():
-    section = (ROOT / "docs/translating.md").read_text("utf-8").split("## Findings")[1]
+    section = (ROOT / "docs/checks.md").read_text("utf-8").split("## Findings")[1]
     rows = [line for line in section.split("\n## ")[0].splitlines() if line.startswith("| `")]
     assert sorted(rows) == sorted(
         f"| `{check.id}` | {check.severity} | {check.description} |" for check in CHECKS.values()

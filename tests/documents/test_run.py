@@ -142,7 +142,7 @@ def test_check_needs_no_model(write, tmp_path):
 
     bold = '<g id="1">{}</g>'.format
     good = (f"The {bold('valve')}.", f'Das <mrk mtype="x-comment">{bold("Ventil")}</mrk>.')
-    write("good.xlf", xliff(good, ("Untouched", "")))
+    write("good.xlf", xliff(good))
     write("bad.xlf", xliff(good, (f"Two {bold('valves')}, 5 bar.", "Zwei Hähne, 6 bar.")))
     assert (check("good.xlf").returncode, check("good.xlf").stdout) == (0, "")
     done = check("bad.xlf", "--report", "r.html")

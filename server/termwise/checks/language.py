@@ -98,7 +98,7 @@ def leftover(subject: Subject) -> Iterator[str]:
         return bool(is_listed) and is_common and lead(word, pair.source, pair.target) > 1
 
     if source.strip() == target.strip():
-        label = regex.fullmatch(r"\W*(\p{Lu}\p{Ll}{2,}(?: \p{L}\p{Ll}+)?)[\s.:!?…]*", source)
+        label = regex.fullmatch(r"\W*(\p{Lu}\p{Ll}{2,}(?: \p{Ll}+)?)[\s.:!?…]*", source)
         if label and all(is_foreign(w, 3.8) and w not in kept for w in label[1].split()):
             yield f'"{label[1]}" seems to be untranslated'
         return

@@ -35,7 +35,7 @@ def differences(source: str, target: str, pair: Pair) -> Iterator[Message]:
 
 
 def _differences(found: NumberPairs, source: str, target: str, pair: Pair) -> Iterator[Message]:
-    yield from _unpaired(found, source, target, pair)
+    yield from _unpaired(found, source, pair)
     for own, theirs in found.pairs:
         yield from _signs(own, theirs, source, target, pair)
         if own.text == theirs.text and own.unit and own.unit.is_sure and theirs.unit:
@@ -44,7 +44,7 @@ def _differences(found: NumberPairs, source: str, target: str, pair: Pair) -> It
         yield from _swaps(found, source, target, pair)
 
 
-def _unpaired(found: NumberPairs, source: str, target: str, pair: Pair) -> Iterator[Message]:
+def _unpaired(found: NumberPairs, source: str, pair: Pair) -> Iterator[Message]:
     missing, added = list(found.missing), list(found.added)
     for own in found.missing:
         if copy := next((n for n in added if n.text == own.text and n.groups), None):

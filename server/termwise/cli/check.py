@@ -1,5 +1,6 @@
 """termwise check"""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -9,15 +10,22 @@ from termwise.base.errors import InputError
 from termwise.cli import options
 from termwise.cli.console import print_row, say
 
+_BILINGUAL = ".xlf .xliff .sdlxliff .mqxliff .mqxlz .mxliff .po .tmx .jsonl"
+
 
 def check(
-    files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="XLIFF, PO, TMX or .jsonl.")
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE_OR_FOLDER...", help="XLIFF, PO, TMX or .jsonl."),
     ],
     source: options.From = "",
     target: options.To = "",
     termbases: options.Termbases = None,
     profile: options.ProfileName = "",
+    ignore: options.Ignore = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with status 1 for a warning too.")
+    ] = False,
     report_path: options.Report = None,
     force: options.Force = False,
     as_json: options.Json = False,
@@ -26,25 +34,48 @@ def check(
     from termwise.api.python.translator import Translator
     from termwise.documents import output, report
 
+    termbases = termbases or []
+    files = list({f.resolve(): f for path in paths for f in _files(path, termbases)}.values())
     if report_path:
-        output.check_writable(report_path, [*files, *(termbases or [])], force)
-    sections, status = [], 0
+        output.check_writable(report_path, [*files, *termbases], force)
     with Translator() as translator:
-        for file in files:
-            try:
-                languages, rows = translator.check_document(
-                    file, source, target, termbases=termbases or [], profile=profile
-                )
-            except InputError as error:
-                say(f"termwise: {error}")
-                status = 2
-                continue
-            sections.append(report.Section(str(file), languages, rows))
-            for number, row in enumerate(rows, start=1):
-                print_row(str(file), number, row, as_json, is_result=True)
-            flawed = sum(bool(row.translation.findings) for row in rows)
-            say(f"{file}: {len(rows)} translated segments, {flawed} with findings")
-            status = max(status, int(flawed > 0))
+        checked = translator.check_documents(
+            files, source, target, termbases=termbases, profile=profile, ignore=ignore or ()
+        )
+    sections, status = [], 0
+    for file, outcome in zip(files, checked, strict=True):
+        if isinstance(outcome, InputError):
+            say(f"termwise: {outcome}")
+            status = 2
+            continue
+        languages, rows = outcome
+        sections.append(report.Section(str(file), languages, rows))
+        for number, row in enumerate(rows, start=1):
+            print_row(str(file), number, row, as_json, is_result=True)
+        severities = [{f.severity for f in row.translation.findings} for row in rows]
+        errors = sum("error" in own for own in severities)
+        warnings = sum(map(bool, severities)) - errors
+        say(f"{file}: {len(rows)} segments, {errors} with errors, {warnings} with only warnings")
+        status = max(status, int(errors + warnings * strict > 0))
     if report_path and sections:
-        output.write(report_path, report.render(sections))
+        output.write(report_path, report.render(sections, report_path.suffix))
     raise typer.Exit(status)
+
+
+def _files(path: Path, termbases: list[Path]) -> Iterator[Path]:
+    """Of a folder: the bilingual files at any depth, but for hidden ones and the termbases."""
+    if not path.is_dir():
+        yield path
+        return
+    others = {termbase.resolve() for termbase in termbases}
+    found = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.suffix.lower() in _BILINGUAL.split()
+        and file.is_file()
+        and file.resolve() not in others
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    ]
+    if not found:
+        raise InputError(f"{path}: the folder has no XLIFF, PO, TMX or .jsonl file")
+    yield from found

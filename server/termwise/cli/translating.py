@@ -172,7 +172,7 @@ class TranslateCommand:
 
     def _finish(self) -> None:
         if self.report_path and self._sections:
-            self._deliver(report.render(self._sections), self.report_path)
+            self._deliver(report.render(self._sections, self.report_path.suffix), self.report_path)
         if self.tmx_path and self._sections:
             if len({section.languages for section in self._sections}) > 1:
                 raise InputError(f"{self.tmx_path}: not written; the files' languages differ")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from unicode_rbnf import RbnfEngine
+from unicode_rbnf import FormatPurpose, RbnfEngine
 
 from termwise.text.languages import locale, primary
 from termwise.text.numerals import Number, scale_at
@@ -24,13 +24,13 @@ def _speller(language: str) -> RbnfEngine | None:
 
 
 @lru_cache(maxsize=4096)
-def _forms(number: int, language: str) -> dict[str, str]:
+def _forms(number: int, language: str, purpose: FormatPurpose = FormatPurpose.CARDINAL) -> dict[str, str]:
     """By the name of CLDR's rule."""
     speller = _speller(language)
     if speller is None or abs(number) >= _LARGEST:
         return {}
     try:
-        forms = speller.format_number(number).text_by_ruleset
+        forms = speller.format_number(number, purpose).text_by_ruleset
     except Exception:  # the library has gaps in some languages, and no common error class
         return {}
     return {rule: " ".join(folded_words(form)) for rule, form in forms.items()}
@@ -39,7 +39,8 @@ def _forms(number: int, language: str) -> dict[str, str]:
 def spellings(value: Fraction, language: str) -> set[str]:
     """Folded, with a space between words."""
     own = rules(language).number_words.get(f"{float(value):g}", "").split()
-    forms = _forms(int(value), language).values() if value.denominator == 1 else ()
+    purposes = (FormatPurpose.CARDINAL, FormatPurpose.ORDINAL) if value.denominator == 1 else ()
+    forms = (form for one in purposes for form in _forms(int(value), language, one).values())
     return {*forms, *(" ".join(folded_words(word)) for word in own)} - {""}
 
 

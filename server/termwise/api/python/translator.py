@@ -18,6 +18,7 @@ from typing import TypeVar, Unpack
 from termwise.api.python.frontend import Frontend, Method, P
 from termwise.api.python.settings import Settings
 from termwise.base.concurrency import with_updates
+from termwise.base.errors import InputError
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.formats.source import SourceFile
 from termwise.service.requests import Options
@@ -101,8 +102,21 @@ class Translator(Frontend):
         **settings: Unpack[Settings],
     ) -> tuple[Pair, list[Row]]:
         """The languages and the checked segments of a bilingual file or a TMX. Needs no model."""
+        (checked,) = self.check_documents([file], source_language, target_language, **settings)
+        if isinstance(checked, InputError):
+            raise checked
+        return checked
+
+    def check_documents(
+        self,
+        files: Iterable[str | Path],
+        source_language: str = "",
+        target_language: str = "",
+        **settings: Unpack[Settings],
+    ) -> list[tuple[Pair, list[Row]] | InputError]:
+        """Also against each other. For a file that cannot be read, its error is given."""
         options = self.options(source_language, target_language, settings)
-        return self.run(self.service.check_document(options, SourceFile.at(file)))
+        return self.run(self.service.check_documents(options, list(map(SourceFile.at, files))))
 
     def iterate(self, results: AsyncGenerator[T, None]) -> Generator[T, None, None]:
         try:
