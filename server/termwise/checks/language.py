@@ -70,7 +70,7 @@ def _likelier_language(own: list[str], language: str) -> Iterator[Message]:
     if not regex.match(_own_letter(language), own[0]) or rules(language).other_scripts:
         return
     strange = [word for word in own if known.get(word, 0) < _COMMON - 0.5]
-    if len(strange) < 0.6 * len(own) or sum(word not in known for word in own) < 0.25 * len(own):
+    if len(strange) < 0.4 * len(own) or sum(word not in known for word in own) < 0.25 * len(own):
         return
     votes = Counter(other for word in own for other in _owners(script(language)).get(word, ()))
     ranked = []

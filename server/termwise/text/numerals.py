@@ -117,34 +117,28 @@ def _read(found: "regex.Match[str]", text: str, language: str) -> Number:
     return Number(span.of(text), span, value, groups, scale, sign, unit_at(text, end, language))
 
 
-def _joined(numbers: Iterator[Number]) -> list[Number]:
-    """3万5000 is one number."""
-    joined: list[Number] = []
-    for number in numbers:
-        last = joined[-1] if joined else None
-        if (
-            last
-            and last.text[-1] in _EASTERN_SCALES
-            and number.span.start - last.span.end <= 1
-            and last.amount
-            and number.amount
-            and number.amount < last.amount
-        ):
-            # In 1億2千3百万, the 万 counts for the thousands too.
-            shared = 10**4 if last.scale < 10**4 <= number.scale else 1
-            span = Span(last.span.start, number.span.end)
-            joined[-1] = replace(
-                last,
-                text=last.text + number.text,
-                span=span,
-                value=(last.amount * shared + number.amount) / number.scale,
-                scale=number.scale,
-                unit=number.unit,
-            )
-        else:
-            joined.append(number)
-    return joined
+def _joined(first: Number, rest: Number) -> Number | None:
+    """3万5000 is one number. In 2千3百万, the 万 counts for the thousands too."""
+    is_adjacent = first.text[-1] in _EASTERN_SCALES and rest.span.start - first.span.end <= 1
+    shared = next((big for big in (10**8, 10**4) if first.scale < 10**4 <= big <= rest.scale), 1)
+    if not (is_adjacent and first.amount and rest.amount and rest.amount < first.amount * shared):
+        return None
+    return replace(
+        first,
+        text=first.text + rest.text,
+        span=Span(first.span.start, rest.span.end),
+        value=(first.amount * shared + rest.amount) / rest.scale,
+        scale=rest.scale,
+        unit=rest.unit,
+    )
 
 
 def in_digits(text: str, language: str) -> list[Number]:
-    return _joined(_read(found, text, language) for found in _NUMERAL.finditer(text))
+    numbers: list[Number] = []
+    for found in reversed([*_NUMERAL.finditer(text)]):
+        number = _read(found, text, language)
+        if numbers and (whole := _joined(number, numbers[-1])):
+            numbers[-1] = whole
+        else:
+            numbers.append(number)
+    return numbers[::-1]

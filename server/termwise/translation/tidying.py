@@ -24,8 +24,9 @@ _LONGEST_ACRONYM = 6
 def tidy(answer: str, source: str, languages: Pair, terms: Sequence[str] = ()) -> str:
     """`terms` are target terms, whose own capitals stay."""
     has_bracketed_words = _BRACKETED_WORDS.search(blank_tags(source))
-    for match in reversed([*_ANY_TAG.finditer(blank_tags(answer))]):  # tags that the model made up
-        if match[0] not in source and not (has_bracketed_words and _is_words(match[0], answer)):
+    blanked = blank_tags(answer)
+    for match in reversed([*_ANY_TAG.finditer(blanked)]):  # tags that the model made up
+        if match[0] not in source and not (has_bracketed_words and _is_words(match[0], blanked)):
             answer = answer[: match.start()] + answer[match.end() :]
     lines = (line.strip() for line in answer.splitlines())
     answer = " ".join(filter(None, lines))
