@@ -70,6 +70,11 @@ class Check:
 NO_TRANSLATION = Check(
     "no-translation", Severity.ERROR, "The target is empty, or the model's answer was cut off"
 )
+MEMORY_AMBIGUOUS = Check(
+    "memory-ambiguous",
+    Severity.WARNING,
+    "The memory has several translations, and neither the context nor the date decides",
+)
 TOO_LONG = Check(
     "too-long", Severity.ERROR, "In a document: the target is past the unit's length limit"
 )
