@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from termwise.checks.review import Review, review
-from termwise.cli.console import print_table
 from termwise.evaluation import samples
 from termwise.evaluation.samples import Sample
 from termwise.formats.source import SourceFile
@@ -20,6 +19,8 @@ from termwise.terms.termbase import Termbase
 from termwise.text import tagged
 from termwise.text.languages import Pair
 from termwise.text.sentences import sentence_starts
+
+_NEGATIONS = {"de": r" nicht\b", "en": r" not\b", "es": r" no\b", "fr": r" pas\b"}
 
 
 def reviewed(sample: Sample, target: str, pair: Pair) -> Review:
@@ -42,6 +43,11 @@ def planted(
         digit = chance.choice(digits)
         other = str((int(digit[0]) + chance.randint(1, 9)) % 10)
         yield "number changed", text[: digit.start()] + other + text[digit.end() :]
+    if negation := re.search(_NEGATIONS[pair.target], text):
+        yield "negation dropped", re.sub(r"\bne |\bn['’]", "", text.replace(negation[0], "", 1))
+    if unit := re.search(r"(?<=\d )(mg|ml|kg|mm|km)\b", text):
+        other = {"mg": "g", "ml": "l", "kg": "g", "mm": "cm", "km": "m"}[unit[0]]
+        yield "unit changed", text[: unit.start()] + other + text[unit.end() :]
     if parsed.codes:
         yield "tag dropped", text.replace(chance.choice(parsed.codes).markup, "", 1)
     # These sets often lack the space between two sentences.
@@ -77,7 +83,8 @@ def main() -> None:
         rates = (f"{id_} {100 * n / len(chosen):.1f}" for id_, n in alarms.most_common())
         hits = (f"{kind} {sum(own)}/{len(own)}" for kind, own in found.items())
         rows.append([f"{path.parent.name}/{path.stem}", ", ".join(rates), ", ".join(hits)])
-    print_table(["set", "references with findings, %", "planted faults found"], rows)
+    for name, alarm_rates, hits_found in rows:
+        print(f"{name}\n  references with findings, %: {alarm_rates}\n  found: {hits_found}")
 
 
 if __name__ == "__main__":

@@ -72,7 +72,8 @@ def main() -> None:
         loaded = time.process_time() - started
         found = [find(target) for _, target in sample]
         right = sum(len(one & other) for one, other in zip(found, meant, strict=True))
-        print(f"  {name}: {right} right, {sum(map(len, found)) - right} doubtful, {loaded:.1f} s to load")
+        doubtful = sum(map(len, found)) - right
+        print(f"  {name}: {right} right, {doubtful} doubtful, {loaded:.1f} s to load")
 
 
 if __name__ == "__main__":

@@ -59,6 +59,9 @@ def test_the_same_value_passes(found, language, source, target):
         ("de", "We spent 4 billion.", "Wir gaben 4 Billionen aus.", "numbers"),
         ("zh", "We spent 4 million.", "我们花费了4万。", "numbers"),
         ("de", "Take 3 plates and 8 cups.", "Nimm 8 Teller und 3 Tassen.", "numbers?"),
+        ("ja", "From 2 to 6 bar.", "6～2 barです。", "numbers?"),
+        ("de", "if a < b", "wenn a > b", "numbers?"),
+        ("de", "Order 8120-A now.", "Jetzt 8120-F bestellen.", "part-numbers"),
         ("fr", "Remove four screws.", "Retirez cinq vis.", "numbers?"),
         ("de", "Gap: ±2 mm", "Spalt: +2 mm", "numbers"),
         ("de", "Gap: ≤2 mm", "Spalt: ≥2 mm", "numbers"),
@@ -81,12 +84,12 @@ def test_another_value_is_found(found, language, source, target, expected):
 
 @pytest.mark.parametrize("language", ["de", "fr", "ru", "hi", "de-CH", "ja", "pt-BR"])
 def test_any_number_as_cldr_writes_it_passes_and_a_tenth_of_it_does_not(language):
-    chance, pair = random.Random(1), Pair("en", language)
+    chance, pair, locale = random.Random(1), Pair("en", language), language.replace("-", "_")
     for _ in range(100):
         value = Decimal(chance.randrange(1, 10 ** chance.randint(2, 9))) / 10 ** chance.randrange(4)
         source = f"Load: {format_decimal(value, locale='en')} kg"
         right, wrong = (
-            f"{format_decimal(one, locale=language.replace('-', '_'), decimal_quantization=False)} kg"
+            format_decimal(one, locale=locale, decimal_quantization=False) + " kg"
             for one in (value, value / 10)
         )
         assert not list(differences(source, right, pair)), (source, right)

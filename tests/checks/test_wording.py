@@ -16,6 +16,8 @@ CLOSE = "Close the window before you leave the room."
         ("uk", CLOSE, "Закройте окно, прежде чем выйти из комнаты.", "wrong-language"),
         ("zh", CLOSE, "部屋を出る前に窓を閉めてください。", "wrong-language"),
         ("de", "Open the door.", "Ouvrez la porte.", "wrong-language?"),
+        ("de", "Change the filter.", "Changez le filtre.", "wrong-language?"),
+        ("de", "Do not go in without a mask.", "Gehen Sie ohne Maske hinein.", "negation?"),
         ("sr", CLOSE, "Zatvorite prozor pre nego što izađete iz sobe.", ""),
         ("de", CLOSE, "Schließen Sie das Fenster before you leave the room.", "leftover?"),
         ("de", 'Click "send it to them".', 'Auf "send it to them" klicken.', ""),

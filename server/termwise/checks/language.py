@@ -12,7 +12,7 @@ from termwise.checks.subject import Subject
 from termwise.text.frequency import FUNCTION_WORD, frequencies, lead, list_files, read_list
 from termwise.text.languages import english_name, primary, script
 from termwise.text.rules import rules
-from termwise.text.words import UNSPACED
+from termwise.text.words import UNSPACED, fold, folded_words
 
 _SCRIPTS = {"Jpan": "Hani Hira Kana", "Kore": "Hang Hani", "Hans": "Hani", "Hant": "Hani"}
 # Not an option, a path or a name in a program.
@@ -23,7 +23,7 @@ _QUOTED = regex.compile(
 _KANA = regex.compile(r"\p{Hiragana}")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _COMMON = 5.0
-_SHORTEST_RUN = 4
+_SHORTEST_RUN = 3
 
 
 @cache
@@ -37,23 +37,24 @@ def _own_letter(language: str) -> "regex.Pattern[str]":
 
 
 @cache
-def _owners(code: str | None) -> dict[str, list[str]]:
-    """The languages of a script in which each word is common."""
-    owners = defaultdict(list)
+def _owners(code: str | None) -> dict[str, dict[str, float]]:
+    """The languages of a script in which each word is common, and how common."""
+    owners: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for language in list_files():
-        for word in read_list(language, _COMMON) if script(language) == code else ():
-            owners[word].append(language)
+        listed = read_list(language, _COMMON) if script(language) == code else {}
+        for word, frequency in listed.items():
+            owners[word][language] = frequency
     return dict(owners)
 
 
 @Check("wrong-language", Severity.ERROR, "The target is in another language or script")
 def wrong_language(subject: Subject) -> Iterator[Message]:
     language, name = subject.languages.target, english_name(subject.languages.target)
-    copied = subject.prose[0].casefold()
-    own = [w for w in _WORD.findall(subject.prose[1].casefold()) if len(w) > 1 and w not in copied]
+    copied = set(folded_words(subject.prose[0]))
+    own = [word.casefold() for word in _WORD.findall(subject.prose[1]) if fold(word) not in copied]
     text = " ".join(own)
     if not _own_letter(language).search(subject.prose[1]):
-        if len(own) > 2 or (own and not text.isascii()):
+        if sum(len(word) > 2 for word in own) > 2 or (len(text) > 2 and not text.isascii()):
             yield f"the translation is not in the script of {name}"
     elif script(language) in ("Hans", "Hant"):
         if len(_KANA.findall(text)) > 2:
@@ -72,7 +73,10 @@ def _likelier_language(own: list[str], language: str) -> Iterator[Message]:
     strange = [word for word in own if known.get(word, 0) < _COMMON - 0.5]
     if len(strange) < 0.4 * len(own) or sum(word not in known for word in own) < 0.25 * len(own):
         return
-    votes = Counter(other for word in own for other in _owners(script(language)).get(word, ()))
+    votes: Counter[str] = Counter()
+    for word in own:
+        for other, frequency in _owners(script(language)).get(word, {}).items():
+            votes[other] += round(100 * (frequency - known.get(word, 0)))
     ranked = []
     for other, _ in votes.most_common(4):
         leads = [lead(word, other, language) for word in own]
@@ -115,7 +119,7 @@ def leftover(subject: Subject) -> Iterator[str]:
         run = [word.rstrip(".,;:!?") for word in (*first, *(link[1] for link in rest))]
         plain = [word for word in run if word.isalpha() and word.islower() and word not in kept]
         if (
-            len(plain) >= max(_SHORTEST_RUN - 1, len(run) - 1)
+            len(plain) >= max(_SHORTEST_RUN, len(run) - 1)
             and sum(is_foreign(word, 3.5) for word in plain) >= _SHORTEST_RUN - 1
             and any(is_foreign(word, FUNCTION_WORD) for word in plain)
         ):

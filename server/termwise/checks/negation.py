@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 import regex
 
@@ -21,13 +22,20 @@ def _patterns(language: str) -> tuple["regex.Pattern[str]", "regex.Pattern[str]"
     return regex.compile(plain, regex.I), regex.compile(f"{plain}|{implied}", regex.I)
 
 
+def _count(pattern: "regex.Pattern[str]", text: str) -> int:
+    """Up to two: in a longer text, the counts say nothing."""
+    return len(list(islice(pattern.finditer(text), 2)))
+
+
 @Check("negation", Severity.WARNING, 'Only one side has a negation, such as "not"')
 def negation(subject: Subject) -> Iterator[str]:
     if not all(rules(language).negations for language in subject.languages):
         return
     source, target = (_NO_WORDS.sub("", text) for text in subject.prose)
     (own, own_implied), (theirs, theirs_implied) = map(_patterns, subject.languages)
-    if (found := own.search(source)) and not theirs_implied.search(target):
-        yield f'the source has "{found[0]}", and the translation seems to have no negation'
-    elif (found := theirs.search(target)) and not own_implied.search(source):
-        yield f'the translation has "{found[0]}", and the source seems to have no negation'
+    # A word that may imply a negation makes up for one, unless it stands for another such word.
+    here, there = own.search(source), theirs.search(target)
+    if here and not there and _count(theirs_implied, target) < _count(own_implied, source):
+        yield f'the source has "{here[0]}", and the translation seems to have no negation'
+    elif there and not here and not own_implied.search(source):
+        yield f'the translation has "{there[0]}", and the source seems to have no negation'

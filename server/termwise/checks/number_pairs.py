@@ -1,6 +1,7 @@
 """Which number of a target stands for which of its source."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -17,6 +18,8 @@ from termwise.text.words import folded_words
 _TWELVE_HOURS = regex.compile(r"\d\s?[ap]\.?\s?m\b|午後|下午|晚上|오후", regex.I)
 _FULL_HOUR = regex.compile(r"(?<=\d\s?[:h.]\s?)00")
 _ROMAN = regex.compile(r"\b(?!I\b)([IVX]{1,6})(?:e|ème)?\b")
+# Each is compared with each. A segment with more has a finding anyway.
+_MOST_UNPAIRED = 40
 _ROUNDING = 0.025
 
 
@@ -47,8 +50,8 @@ def _same_unit(one: Number, other: Number) -> bool:
     )
 
 
-def _same_amount(one: Number, other: Number) -> bool:
-    return one.groups == other.groups if one.amount is None else one.amount == other.amount
+def _amount(number: Number) -> Hashable:
+    return number.groups if number.value is None else number.amount
 
 
 def _is_decimal(number: Number) -> bool:
@@ -67,22 +70,32 @@ class NumberPairs:
             self.added += in_words(target, languages.target)
         self._all = list(self.missing), list(self.added)
         self.pairs: list[tuple[Number, Number]] = []
-        self._pair(lambda a, b: _same_amount(a, b) and _same_unit(a, b) and a.sign == b.sign)
-        self._pair(lambda a, b: _same_amount(a, b) and bool(a.groups) == bool(b.groups))
-        self._pair(_same_amount)
+        self.pairs += self._pair_equal(lambda n: (_amount(n), n.sign, n.unit and n.unit.units))
+        self.pairs += self._pair_equal(lambda n: (_amount(n), bool(n.groups)))
+        self.pairs += self._pair_equal(_amount)
         if self.missing or self.added:
-            self._pair(is_converted, keep=False)
-            self._pair(self._is_other_reading, keep=False)
+            del self.missing[_MOST_UNPAIRED:], self.added[_MOST_UNPAIRED:]
+            self._pair(is_converted)
+            self._pair(self._is_other_reading)
             self._pair_groups()
             self.missing = [n for n in self.missing if not self._is_excused(n, side=0)]
             self.added = [n for n in self.added if not self._is_excused(n, side=1)]
 
-    def _pair(self, agree: Callable[[Number, Number], bool], keep: bool = True) -> None:
+    def _pair_equal(self, key: Callable[[Number], Hashable]) -> list[tuple[Number, Number]]:
+        free: defaultdict[Hashable, deque[Number]] = defaultdict(deque)
+        for number in self.added:
+            free[key(number)].append(number)
+        pairs = [(one, equal.popleft()) for one in self.missing if (equal := free[key(one)])]
+        paired = {number for pair in pairs for number in pair}
+        self.missing = [number for number in self.missing if number not in paired]
+        self.added = [number for number in self.added if number not in paired]
+        return pairs
+
+    def _pair(self, agree: Callable[[Number, Number], bool]) -> None:
         for one in list(self.missing):
             if other := next((other for other in self.added if agree(one, other)), None):
                 self.missing.remove(one)
                 self.added.remove(other)
-                self.pairs += [(one, other)] * keep
 
     def _is_other_reading(self, one: Number, other: Number) -> bool:
         """Of "5m", the 2 of "2 to 3 million", the 20 of "2019–20", or 1,500 with either mark."""
@@ -116,9 +129,9 @@ class NumberPairs:
             [piece for number in side for piece in pieces(number)]
             for side in (self.missing, self.added)
         )
-        self._pair(_same_amount, keep=False)
+        self._pair_equal(_amount)
         if has_clock:
-            self._pair(lambda a, b: abs((a.value or 0) - (b.value or 0)) == 12, keep=False)
+            self._pair(lambda a, b: abs((a.value or 0) - (b.value or 0)) == 12)
         for side, text in enumerate(self._texts):
             named = months(self._texts[1 - side], self._languages[1 - side])
             named += [month + 12 for month in named if has_clock]  # it took the hour's partner
@@ -129,9 +142,11 @@ class NumberPairs:
             left[:] = dict.fromkeys(wholes.get(piece, piece) for piece in left)
 
     def _is_excused(self, number: Number, side: int) -> bool:
-        """The other side has it in words, or in another unit, or said it once for twice."""
+        """The other side has it in words, or in another unit."""
         others, language = self._all[1 - side], self._languages[1 - side]
-        if any(is_converted(other, number) or is_converted(number, other) for other in others):
+        if any(
+            is_converted(o, number) or is_converted(number, o) for o in others[: 5 * _MOST_UNPAIRED]
+        ):
             return True
         rivals = (self.added, self.missing)[side]
         if number.amount is None or (number.unit and any(_same_unit(number, n) for n in rivals)):

@@ -17,10 +17,13 @@ from termwise.text.rules import rules
 from termwise.text.words import folded_words
 
 _DASH = regex.compile(r"(?r)(?:[\p{Pd}−负負下]|マイナス) ?")
+_COMPARISON = regex.compile(r"(?<= )[<>≤≥](?= \D)")
+_RANGE = regex.compile(r"\s?(?:[~～〜–至到]|から)\s?")
 _PART_NUMBER = regex.compile(
-    r"(?<![\w-])(?=[A-Z_/.-]{1,12}\d)[A-Z][A-Z\d]*+(?:[-_/.][A-Z\d]++(?![a-zß-ÿ]))*+(?![a-z])",
+    r"(?<![\w-])(?=[A-Z_/.-]{1,12}\d|\d{2,12}-[A-Z])[A-Z\d]++(?:[-_/.][A-Z\d]++(?![a-zß-ÿ]))*+(?![a-z])",
     regex.ASCII,
 )
+_MOST_CODES = 20
 # These are often put in other words: "none", "single", "both".
 _WORDLIKE = (0, 1, 2)
 
@@ -40,8 +43,10 @@ def _differences(found: NumberPairs, source: str, target: str, pair: Pair) -> It
         yield from _signs(own, theirs, source, target, pair)
         if own.text == theirs.text and own.unit and own.unit.is_sure and theirs.unit:
             yield from _foreign_mark(own.text, pair)
-    if not any(rules(language).has_own_word_order for language in pair):
-        yield from _swaps(found, source, target, pair)
+    yield from _swaps(found, source, target, pair)
+    own_signs, their_signs = (set(_COMPARISON.findall(text)) for text in (source, target))
+    if len(own_signs) == len(their_signs) == 1 and own_signs != their_signs:
+        yield Doubt(f"{own_signs.pop()} has become {their_signs.pop()}")
 
 
 def _unpaired(found: NumberPairs, source: str, pair: Pair) -> Iterator[Message]:
@@ -73,7 +78,7 @@ def _is_plain(number: Number, text: str, found: NumberPairs) -> bool:
     is_in_name = regex.search(r"[A-Za-z]-?$", text[: number.span.start][-2:])
     is_repeated = any(own.amount == number.amount for own, _ in found.pairs)
     is_span_of_time = number.unit and any(u.dimension == "duration" for u in number.unit.units)
-    is_idiom = is_span_of_time and number.amount in (12, 14, 15, 24, 30, 90)
+    is_idiom = number.text == "24/7" or (is_span_of_time and number.amount in (14, 15, 24, 30, 90))
     return not (is_in_name or is_repeated or is_idiom or number.amount in _WORDLIKE)
 
 
@@ -116,6 +121,9 @@ def _swaps(found: NumberPairs, source: str, target: str, pair: Pair) -> Iterator
         if b_there.span > a_there.span or not (a.groups and b.groups):
             continue
         gaps = source[a.span.end : b.span.start], target[b_there.span.end : a_there.span.start]
+        is_free = any(rules(language).has_own_word_order for language in pair)
+        if is_free and not any(map(_RANGE.fullmatch, gaps)):
+            continue
         sizes = [len(gap.split()) for gap in gaps]
         has_moved = (a.unit and b.unit and a.unit.units != b.unit.units) or any(
             len(word) > 3 and word not in neighbours(other, source)
@@ -123,7 +131,11 @@ def _swaps(found: NumberPairs, source: str, target: str, pair: Pair) -> Iterator
             for word in neighbours(own, source) & neighbours(there, target)
         )
         is_date = months(source, pair.source) or not regex.search(r"[\p{L}–]|^-$", gaps[0])
-        if not has_moved and not is_date and abs(sizes[0] - sizes[1]) <= 1 + sizes[0] // 4:
+        if (
+            not has_moved
+            and not is_date
+            and (is_free or abs(sizes[0] - sizes[1]) <= 1 + sizes[0] // 4)
+        ):
             yield Doubt(f"the numbers {a.text} and {b.text} seem to be swapped")
 
 
@@ -131,17 +143,18 @@ def _swaps(found: NumberPairs, source: str, target: str, pair: Pair) -> Iterator
 def units(subject: Subject) -> Iterator[Message]:
     for own, theirs in subject.numbers.pairs:
         one, other = own.unit, theirs.unit
-        if not (one and other and one.is_sure and other.is_sure) or one.units & other.units:
+        if not (one and other and (one.is_sure or other.is_sure)) or one.units & other.units:
             continue
         if one.text.lower() == other.text.lower() and len(one.text) != 2:
             continue  # copied, as the "m" of "5m" is, whatever it stands for
         kinds = [{unit.dimension for unit in side.units} for side in (one, other)]
         is_comparable = bool(kinds[0] & kinds[1])
-        if not is_comparable and ("speed" in kinds[0] | kinds[1] or not own.groups):
+        are_sure = one.is_sure and other.is_sure
+        if not is_comparable and (not are_sure or "speed" in kinds[0] | kinds[1] or not own.groups):
             continue  # "km per hour" is read as km
         # A small letter alone has many meanings.
         are_symbols = all(regex.fullmatch(r"[A-Z]|[!-~°]{2,3}", side.text) for side in (one, other))
-        is_sure = bool((is_comparable or are_symbols) and own.groups and theirs.groups)
+        is_sure = bool(are_sure and (is_comparable or are_symbols) and own.groups and theirs.groups)
         yield graded(f"{own.text} {one.text} has become {theirs.text} {other.text}", is_sure)
 
 
@@ -151,10 +164,11 @@ def part_numbers(subject: Subject) -> Iterator[Message]:
         {regex.sub(r"\W|_", "", code): code for code in _PART_NUMBER.findall(text)}
         for text in subject.prose
     )
+    strangers = [code for key, code in target.items() if key not in source][:_MOST_CODES]
     for key, code in source.items():
-        if key in target or code in subject.prose[1]:
+        if not strangers or key in target or code in subject.prose[1]:
             continue
-        for other in (target[other] for other in target if other not in source):
+        for other in strangers:
             has_its_digits = regex.findall(r"\d", code) == regex.findall(r"\d", other)
             if has_its_digits and sorted(code) != sorted(other) and fuzz.ratio(code, other) >= 50:
                 # A word or an abbreviation at the start may have been translated.

@@ -53,7 +53,8 @@ Aligner = Annotated[
 ]
 Force = Annotated[bool, Option("--force", help="Replace an output that exists.")]
 Report = Annotated[
-    Path | None, Option("--report", metavar="FILE", help="Write the findings as .html, .xlsx or .csv.")
+    Path | None,
+    Option("--report", metavar="FILE", help="Write the findings as .html, .xlsx or .csv."),
 ]
 Ignore = Annotated[
     list[str] | None, Option("--ignore", metavar="ID", help="Switch a check off, such as numbers.")

@@ -129,4 +129,6 @@ def _has_other_links(use: TermUse, target: str, language: str) -> bool:
         return [word for word in folded_words(text) if not is_function_word(word, language)]
 
     phrases = [own for own in map(bare, use.term.allowed) if len(own) > 1]
-    return rules(language).spaces_words and any(f" {' '.join(own)} " in f" {' '.join(bare(target))} " for own in phrases)
+    return rules(language).spaces_words and any(
+        f" {' '.join(own)} " in f" {' '.join(bare(target))} " for own in phrases
+    )

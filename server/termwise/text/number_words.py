@@ -24,7 +24,9 @@ def _speller(language: str) -> RbnfEngine | None:
 
 
 @lru_cache(maxsize=4096)
-def _forms(number: int, language: str, purpose: FormatPurpose = FormatPurpose.CARDINAL) -> dict[str, str]:
+def _forms(
+    number: int, language: str, purpose: FormatPurpose = FormatPurpose.CARDINAL
+) -> dict[str, str]:
     """By the name of CLDR's rule."""
     speller = _speller(language)
     if speller is None or abs(number) >= _LARGEST:
@@ -53,7 +55,8 @@ def _cardinals(language: str) -> tuple[dict[str, Fraction], frozenset[str]]:
         for rule, form in _forms(number, language).items()
         if "ordinal" not in rule and "year" not in rule
     }
-    found |= dict.fromkeys(spellings(Fraction(1, 2), language), Fraction(1, 2))
+    for value in (Fraction(1, 2), Fraction(3, 2)):
+        found |= dict.fromkeys(spellings(value, language), value)
     return found, frozenset(form.partition(" ")[0] for form in found)
 
 

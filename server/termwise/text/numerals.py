@@ -1,10 +1,9 @@
 """The numbers of a text, by value, as its language writes them in digits."""
 
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 
 import regex
 from babel.numbers import get_decimal_symbol
@@ -19,7 +18,7 @@ _NUMERAL = regex.compile(
     rf"(?:(?P<whole>\d{{1,9}}) ?)?(?P<vulgar>[{_VULGAR}])"
     r"|(?<![\d/.,])(?:(?P<whole>\d{1,3})[ -])?(?P<above>\d{1,2})[/⁄](?P<below>[2-8]|16|32|64)"
     r"(?![/\d]|[.,]\d)"
-    r"|(?:\d{1,3}(?:[ \u00a0\u202f\u2009]\d{3})+(?!\d)|\d{1,40}|(?<=^|[\s(])(?=\.\d))"
+    r"|(?:\d{1,3}(?:[ \u00a0\u202f\u2009]\d{3}){1,6}(?!\d)|\d{1,40}|(?<=^|[\s(])(?=\.\d))"
     r"(?:[.,'’٫٬．]\d{1,40}|，\d{3}(?!\d)){0,20}(?<=\d)"
 )
 _GROUPED = regex.compile(r"[1-9]\d{0,2}(?:(\D)(?:\d{2,3}\1)*\d{3})?|\d*")
@@ -48,7 +47,7 @@ class Number:
     sign: str = ""
     unit: Named | None = None
 
-    @property
+    @cached_property
     def amount(self) -> Fraction | None:
         return None if self.value is None else self.value * self.scale
 

@@ -82,7 +82,7 @@ def _names(language: str) -> tuple[dict[str, set[Unit]], dict[str, set[Unit]]]:
         for length in ("long", "short"):
             for pattern in patterns.get(key, {}).get(length, {}).values():
                 if pattern.startswith("{0}") and (name := " ".join(pattern[3:].lower().split())):
-                    for spelling in {name.rstrip("."), name.replace("meter", "metre")}:
+                    for spelling in {name.rstrip("."), name.replace("meter", "metre").rstrip(".")}:
                         names[spelling].add(unit)
                     if length == "long" and len(name) > 3:
                         stems[name if len(name) < 5 else name[:-1]].add(unit)

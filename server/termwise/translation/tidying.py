@@ -15,6 +15,7 @@ _FULL_STOP = regex.compile(r"(?<=\p{L}{4})[.。]$")
 _ANY_TAG = regex.compile(r"</?[A-Za-z][^<>]*>")
 _STOP_AROUND_TAGS = regex.compile(r"\.(?=(?:</?[gx]\d+/?>)+\.$)")
 _BRACKETED_WORDS = regex.compile(r"<\p{L}[^<>]*>")
+_BRACKETED_WORD = regex.compile(r"<\p{L}[\p{L}\p{M}'’-]+>")
 _OPENS_WITH_VALUE = regex.compile(
     rf"[^\w<]*?(?:<g\d+>)*(?:{PLACEHOLDER.pattern}|<x\d+/>(?= \p{{Ll}}))"
 )
@@ -30,7 +31,12 @@ def tidy(answer: str, source: str, languages: Pair, terms: Sequence[str] = ()) -
             answer = answer[: match.start()] + answer[match.end() :]
     lines = (line.strip() for line in answer.splitlines())
     answer = " ".join(filter(None, lines))
-    answer = CONTROL.sub(lambda match: match[0] if not blank_tags(match[0]).strip() else "", answer)
+
+    def is_kept(text: str) -> bool:
+        is_word = has_bracketed_words and _BRACKETED_WORD.fullmatch(text)
+        return bool(is_word) or not blank_tags(text).strip()
+
+    answer = CONTROL.sub(lambda match: match[0] if is_kept(match[0]) else "", answer)
     answer = _without_added_stop(answer.strip(), source, languages.source)
     answer = _STOP_AROUND_TAGS.sub("", answer) if not _STOP_AROUND_TAGS.search(source) else answer
     if _is_in_capitals(source):

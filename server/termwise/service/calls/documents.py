@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from termwise.base.errors import InputError
+from termwise.checks.finding import NO_TRANSLATION
 from termwise.checks.register import usual_register
 from termwise.documents import checking
+from termwise.documents.repetitions import CheckedFile, with_repetitions
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.documents.run import DocumentRun, OnProgress
 from termwise.formats import registry
@@ -114,17 +117,32 @@ class DocumentCalls(SegmentCalls):
         done = ((slot.source.text, slot.target.text) for slot in content.slots if slot.target)
         return replace(options, formality=usual_register(done, content.languages) or "")
 
-    async def check_document(self, options: Options, file: SourceFile) -> tuple[Pair, list[Row]]:
-        """Needs no model."""
+    async def check_documents(
+        self, options: Options, files: Sequence[SourceFile]
+    ) -> list[tuple[Pair, list[Row]] | InputError]:
+        """Each file's rows, or why it has none. Needs no model."""
+        # A translation may not hide an empty target, but a file may be checked before it is done.
+        own = frozenset(options.ignore) & {NO_TRANSLATION.id}
+        options = replace(options, ignore=tuple(i for i in options.ignore if i not in own))
         known = self.resolved(options)
-        choose, named = (
-            _Languages(options, known, file).choose,
-            (known.source_language, known.target_language),
-        )
+        outcomes: list[CheckedFile | InputError] = []
+        for file in files:
+            try:
+                outcomes.append(await self._checked(options, known, file, own))
+            except InputError as error:
+                outcomes.append(error)
+        read = [one for one in outcomes if isinstance(one, CheckedFile)]
+        rows = iter(await asyncio.to_thread(with_repetitions, read))
+        return [(o.languages, next(rows)) if isinstance(o, CheckedFile) else o for o in outcomes]
+
+    async def _checked(
+        self, asked: Options, known: Options, file: SourceFile, ignored: frozenset[str]
+    ) -> CheckedFile:
+        choose = _Languages(asked, known, file).choose
+        named = known.source_language, known.target_language
         content = await asyncio.to_thread(checking.read_bilingual, file, choose, *named)
         known = replace(_in(known, content.languages), files=Files(known.files.termbases))
-        known = self._with_register(known, content)
-        setup = await self._runtime.setups.make(known)
-        return content.languages, await asyncio.to_thread(
-            lambda: list(checking.check(content, setup))
-        )
+        setup = await self._runtime.setups.make(self._with_register(known, content))
+        checked = checking.check(content, replace(setup, ignored=setup.ignored | ignored))
+        segments = await asyncio.to_thread(lambda: list(checked))
+        return CheckedFile(file.name, content.languages, segments)
