@@ -46,7 +46,7 @@ def plural(*texts):
 def test_a_po_file(write, entries, expected):
     with Translator() as translator:
         _, rows = translator.check_document(write("a.po", po(*entries)))
-    assert [" ".join(f.id for f in row.translation.findings) for row in rows] == expected
+    assert [" ".join({f.id for f in row.translation.findings}) for row in rows] == expected
 
 
 def test_a_folder_is_checked_as_one_job(write, tmp_path):

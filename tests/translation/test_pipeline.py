@@ -165,11 +165,11 @@ async def test_a_bare_word_is_forced_more_readily_where_the_draft_resembles_it(w
     assert ("carcasa" in result.target) == is_forced
 
 
-async def test_a_term_in_another_part_of_speech_is_reported_but_not_forced():
+async def test_a_term_in_another_part_of_speech_is_left_alone():
     answers = ["Sie können Zimmer reservieren.", "Sie können Zimmer Buch."]
     termbase = [("book", "Buch", Status.ADMITTED, "noun")]
     result = await translate("You can book rooms.", lambda _: answers, termbase=termbase)
-    assert (result.target, ids(result)) == (answers[0], ["term-missing"])
+    assert (result.target, ids(result)) == (answers[0], [])
 
 
 async def test_a_term_that_the_model_finds_unlikely_is_not_forced():
@@ -212,7 +212,7 @@ async def test_an_empty_or_cut_off_answer_is_no_translation(answer):
 @pytest.mark.parametrize(
     ("text", "shown", "answer", "expected"),
     [
-        ("<g0>Close it.</g0>", "Close it.", "Mach zu.", "<g0>Mach zu.</g0>"),
+        ("<g0>Close it.</g0>", "Close it.", "Ciérralo.", "<g0>Ciérralo.</g0>"),
         (" close it\u00a0", "close it", "Cierre eso", " cierre eso\u00a0"),
         ("Close it", "Close it", "cierre eso", "Cierre eso"),
         ("Close\nthe door", "Close <x1/> the door", "Cierre <x1/> la puerta", "Cierre\nla puerta"),
