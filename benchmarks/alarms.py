@@ -7,7 +7,6 @@ The rows of a set, and the catalogues by their names, fall into a part to tune o
 """
 
 import argparse
-import random
 import re
 import tempfile
 import time
@@ -50,8 +49,7 @@ def contents(paths: list[Path], part: int, most: int) -> Iterator[tuple[str, Con
         else:
             continue
         # One stretch, since repetitions are near each other.
-        start = random.Random(1).randrange(max(len(content.slots) - most, 0) + 1)
-        yield name, replace(content, slots=content.slots[start : start + most])
+        yield name, replace(content, slots=content.slots[-most:])
 
 
 def main() -> None:

@@ -48,6 +48,7 @@ def test_a_term_in_its_language_s_forms_passes(reviewed, language, terms, source
         ("ko", "water=물", "Check the water.", "건물을 확인하십시오.", True),
         ("de", "fan=Lüfter", "A fan, another fan", "Ein Lüfter, noch ein Gebläse", True),
         ("de", "set up=konfigurieren", "Set up.", "Konfiguration starten.", True),
+        ("de", "driver=Fahrer", "Ask the driver.", "Die Fahrerin fragen.", True),
         ("de", "test bench=Prüfstand", "Test bench legs daily.", "Bankbeine täglich prüfen.", True),
     ],
 )

@@ -49,6 +49,8 @@ CLOSE = "Close the window before you leave the room."
         ("de", "Press <b>Go</b> now.", "Jetzt Los drücken.<b> </b>", "tags"),
         ("de", "Press <a><img/></a>.", "<a><img/></a> drücken.", ""),
         ("de", "Usage: cp <file>", "Aufruf: cp <Datei>", ""),
+        ("fr", "Usage: cd <folder>", "Usage : cd <répertoire>", ""),
+        ("de", "<standard input>", "<Standardeingabe>", ""),
         ("de", "Open <filename> now", "Jetzt gleich öffnen", "tags?"),
         ("de", "One<br>line", "Eine Zeile", "tags"),
     ],

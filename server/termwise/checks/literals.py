@@ -19,7 +19,7 @@ _GLUED = regex.compile(rf"%%(*SKIP)(*FAIL)|{PRINTF}|{NAMED}")
 _ARGUMENT = regex.compile(r"%(?:(\d+)\$)?[-+0#']*\d*((?:\*|\.|[a-zA-Z@]).*)")
 _DATE_FORMAT = regex.compile(r"%[-_0OE]?[YyHIMSBbAaZ](?![a-z])")
 _BRACKETED = regex.compile(r"<[^<>\s][^<>]*>")
-_BARE_TAG = regex.compile(r"<(?!(?:[abipqsu]|br|hr|li|td|tr|em|tt|img|wbr|div)>)[A-Za-z_.:-]+>")
+_BARE_TAG = regex.compile(r"<(?!(?:[abipqsu]|br|hr|li|td|tr|em|tt|img|wbr|div)>)[\p{L}\p{M}_.:-]+>")
 
 
 def _arguments(found: list[str]) -> list[tuple[int, str]]:
@@ -52,6 +52,10 @@ def _differences(source: Iterable[str], target: Iterable[str]) -> Iterator[str]:
 
 def _label(code: Code) -> str:
     return code.markup.strip() or f"{code.kind.value} tag {code.id}"
+
+
+def is_bracketed_word(segment: Segment) -> bool:
+    return bool(_BARE_TAG.fullmatch(segment.markup.strip()))
 
 
 def _tags(segment: Segment) -> list[str]:

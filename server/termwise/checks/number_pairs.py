@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import regex
 
-from termwise.terms.morphology import morphology
+from termwise.text.frequency import frequencies
 from termwise.text.languages import Pair
 from termwise.text.number_words import in_words, months, spellings
 from termwise.text.numerals import Number, in_digits
@@ -188,7 +188,6 @@ def _is_spelt(value: Fraction, text: str, language: str) -> bool:
             return True
         if rest == word or len(form) < 4 or rest in own.affixes.split():
             return False
-        analyse = morphology(language).analyse
-        return len(rest) <= 2 or analyse(rest).known or not analyse(word).known
+        return len(rest) <= 2 or rest in frequencies(language) or word not in frequencies(language)
 
     return any(goes_on(word, form) for word in said for form in forms)

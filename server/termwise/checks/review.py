@@ -71,7 +71,7 @@ def review(
     """`terms` are those found in the source."""
     uses = find_uses(terms, target.flat, pair.target)
     uses = [weighed(use, source.flat, target.flat, pair) for use in uses]
-    if source.text.strip() and not target.text.strip():
+    if source.text.strip() and not target.text.strip() and not literals.is_bracketed_word(target):
         return Review(uses, [NO_TRANSLATION.finding("there is no translation")])
     subject = Subject(source, target, pair, uses, termbases, formality)
     checks = (check for check in _IN_ORDER if check.id not in ignored and ALL not in ignored)

@@ -43,7 +43,7 @@ def weighed(use: TermUse, source: str, target: str, pair: Pair) -> TermUse:
         bool(found)
         or all(other is not False for other in classes)
         or all(_may_be_no_term(use, span, source, pair.source) for span in term.spans)
-        or _has_noun_for_verb(use, target, pair.target)
+        or _has_relative(use, target, pair.target)
         or _has_other_links(use, target, pair.target)
     )
     return replace(use, excused=excused, is_doubtful=is_doubtful)
@@ -114,12 +114,23 @@ def _may_be_no_term(use: TermUse, span: Span, text: str, language: str) -> bool:
     return bool(is_order) and all(morphology(language).is_known(fold(said[0]) + e) for e in endings)
 
 
-def _has_noun_for_verb(use: TermUse, target: str, language: str) -> bool:
-    """ "Installation" for "installieren"."""
+def _has_relative(use: TermUse, target: str, language: str) -> bool:
+    """A word of the term's family: "Installation" for "installieren", "Fahrerin" for "Fahrer"."""
     grammar = morphology(language)
-    verbs = (fold(text) for text in use.term.allowed if text.isalpha() and grammar.is_verb(text))
-    stems = tuple(verb[: max(len(verb) - 5, 6)] for verb in verbs if len(verb) > 7)
-    return any(word.startswith(stems) for word in folded_words(target))
+
+    def is_related(word: str, term: str) -> bool:
+        if (
+            len(term) > 7
+            and grammar.is_verb(term)
+            and word.startswith(term[: max(len(term) - 5, 6)])
+        ):
+            return True
+        own = fold(term)
+        is_longer = own in word and len(word) - len(own) <= 3
+        return is_longer or grammar.analyse(word).stem == grammar.analyse(own).stem
+
+    terms = [text for text in use.term.allowed if text.isalpha() and len(text) > 4]
+    return any(is_related(word, term) for term in terms for word in folded_words(target))
 
 
 def _has_other_links(use: TermUse, target: str, language: str) -> bool:

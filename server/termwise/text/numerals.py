@@ -15,7 +15,7 @@ from termwise.text.units import Named, unit_at
 
 _VULGAR = "¼-¾⅐-⅞"
 _NUMERAL = regex.compile(
-    rf"(?:(?P<whole>\d{{1,9}}) ?)?(?P<vulgar>[{_VULGAR}])"
+    rf"(?:(?P<whole>\d{{1,9}}) ?)?(?<!Ã)(?P<vulgar>[{_VULGAR}])"
     r"|(?<![\d/.,])(?:(?P<whole>\d{1,3})[ -])?(?P<above>\d{1,2})[/⁄](?P<below>[2-8]|16|32|64)"
     r"(?![/\d]|[.,]\d)"
     r"|(?:\d{1,3}(?:[ \u00a0\u202f\u2009]\d{3}){1,6}(?!\d)|\d{1,40}|(?<=^|[\s(])(?=\.\d))"

@@ -44,6 +44,11 @@ def word_texts(text: str) -> list[str]:
 
 
 def folded_words(text: str) -> list[str]:
+    return list(_folded_words(text))
+
+
+@lru_cache(maxsize=256)
+def _folded_words(text: str) -> list[str]:
     return [fold(word) for word in _TOKEN.findall(text) if word[0].isalnum()]
 
 
