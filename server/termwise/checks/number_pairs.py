@@ -156,7 +156,9 @@ class NumberPairs:
             here = 0 if side else _count_articles(own, self._languages[side])
             if _count_articles(other, language) > here:
                 return True
-        return _is_spelt(number.amount, other, language) or number.amount in _roman(other)
+        return _is_spelt(number.amount, other, language) or any(
+            number.amount == value for value in _roman(other)
+        )
 
 
 def _count_articles(text: str, language: str) -> int:

@@ -18,10 +18,10 @@ def as_csv(rows: Table) -> bytes:
 
 def as_xlsx(rows: Table, widths: Sequence[int]) -> bytes:
     """The first row is the header. `widths` are those of the columns, in characters."""
-    import openpyxl  # noqa: PLC0415  (slow to import)
+    from openpyxl import Workbook, styles, utils  # noqa: PLC0415  (slow to import)
 
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    sheet, wrapped = book.worksheets[0], openpyxl.styles.Alignment(vertical="top", wrap_text=True)
+    book, data = Workbook(), io.BytesIO()
+    sheet, wrapped = book.worksheets[0], styles.Alignment(vertical="top", wrap_text=True)
     for row in rows:
         sheet.append(list(row))
     for cell in (cell for cells in sheet.iter_rows() for cell in cells):
@@ -29,7 +29,7 @@ def as_xlsx(rows: Table, widths: Sequence[int]) -> bytes:
         if isinstance(cell.value, str):
             cell.data_type = "s"
     for number, width in enumerate(widths, start=1):
-        sheet.column_dimensions[openpyxl.utils.get_column_letter(number)].width = width
+        sheet.column_dimensions[utils.get_column_letter(number)].width = width
     sheet.freeze_panes, sheet.auto_filter.ref = "A2", sheet.dimensions
     book.save(data)
     return data.getvalue()

@@ -50,7 +50,8 @@ class Step(Generic[T]):
 
 def paths(term: str, language: str) -> set[tuple[str, bool]]:
     """A term's ways through the trie, by lemmas and by stems, and whether it ends at each step."""
-    own, found = morphology(language), set()
+    own = morphology(language)
+    found: set[tuple[str, bool]] = set()
     for spelling in own.spellings(term):
         words = list(map(own.analyse, spelling[: _LONGEST_TERM + 1]))
         for keys in zip(*((w.lemma, w.stem, w.root) for w in words), strict=True):
