@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from termwise.documents.result import Row
-from termwise.documents.run import too_long
+from termwise.documents.run import broken, too_long
 from termwise.formats import registry
 from termwise.formats.content import ChooseLanguages, Content, Limit, Slot
 from termwise.formats.memories import memories, tmx
@@ -60,7 +60,8 @@ def check(content: Content, setup: Setup) -> Iterator[Checked]:
         own = replace(setup, ignored=setup.ignored | slot.ignored) if slot.ignored else setup
         target = slot.target or Segment()
         result = pipeline.check(own, _comparable(slot.source), _comparable(target), slot.terms)
-        findings = result.findings
+        # The branches of a broken message have no text to compare.
+        findings = broken(slot) + (() if slot.target == Segment() else result.findings)
         if slot.limit:
             used[slot.limit] += slot.limit.measure(target.text)
             findings += too_long(slot.limit, used[slot.limit])

@@ -71,7 +71,8 @@ def with_repetitions(files: Sequence[CheckedFile]) -> list[list[Row]]:
         _Unit((f, s), (file.languages, slot.context), _plain(done.source), _plain(done.target))
         for f, file in enumerate(files)
         for s, (row, slot, _) in enumerate(file.segments)
-        if (done := row.translation).target
+        # A message's branches share their sources, and often their targets.
+        if (done := row.translation).target and not slot.whole
     ]
     found: defaultdict[tuple[int, int], list[Finding]] = defaultdict(list)
 

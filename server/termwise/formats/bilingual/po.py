@@ -98,7 +98,7 @@ def _slots(entry: Entry, examples: list[list[int]]) -> Iterator[Slot]:
             target=Segment.of(existing) if existing else None,
             context=entry.context,
             ignored=_switched_off(entry) | _plural_excuses(entry, source, existing, numbers),
-            count=(counts[0], example) if has_example else None,
+            counts=((counts[0], example),) if has_example else (),
         )
 
 
