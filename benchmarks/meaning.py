@@ -7,11 +7,17 @@ python benchmarks/meaning.py --plant EN-DE.jsonl... --rated ted.en-de.jsonl... [
 weights were set on half 0 of the rows; half 1 is for reporting.
 """
 
+import argparse
 import json
 import random
 import re
+import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean, quantiles
+
+from termwise import Translator
 
 OPPOSITES = """
 öffnen:schließen geöffnet:geschlossen aktivieren:deaktivieren aktiviert:deaktiviert mehr:weniger
@@ -87,3 +93,43 @@ def planted(paths: list[Path], half: int, right: int, wrong: int) -> Iterator[tu
 def real(path: Path, half: int, count: int) -> Iterator[tuple[str, str, str]]:
     for row in shuffled(path, half)[:count]:
         yield "wrong" if row["errors"] else "right", row["source"], row["target"]
+
+
+def checked(translator: Translator, rows: list[tuple[str, str, str]], pair: list[str]) -> dict:
+    """The results of each kind."""
+    with tempfile.TemporaryDirectory() as folder:
+        lines = (json.dumps({"source": source, "target": target}) for _, source, target in rows)
+        (file := Path(folder, "rows.jsonl")).write_text("\n".join(lines))
+        _, done = translator.check_document(file, *pair, meaning=True)
+    kinds = defaultdict(list)
+    for (kind, *_), row in zip(rows, done, strict=True):
+        kinds[kind].append(row.translation)
+    return kinds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plant", type=Path, nargs="+", default=[])
+    parser.add_argument("--rated", type=Path, nargs="+", default=[])
+    parser.add_argument("--half", type=int, choices=(0, 1), default=1)
+    parser.add_argument("--sample", type=int, default=100, help="right rows, and rows a rated set")
+    parser.add_argument("--each", type=int, default=40, help="rows for each kind of error")
+    parser.add_argument("--model")
+    asked = parser.parse_args()
+    with Translator(asked.model) as translator:
+        if rows := list(planted(asked.plant, asked.half, asked.sample, asked.each)):
+            kinds = checked(translator, rows, ["en", "de"])
+            bar = quantiles([one.risk for one in kinds["right"]], n=20, method="inclusive")[-1]
+            for kind, own in kinds.items():
+                above = sum(one.risk > bar for one in own)
+                flagged = sum(any(f.id == "meaning" for f in one.findings) for one in own)
+                print(f"{kind}: of {len(own)}, {above} above {bar:.2f}, {flagged} with the finding")
+        for path in asked.rated:
+            rows = list(real(path, asked.half, asked.sample))
+            kinds = checked(translator, rows, path.name.split(".")[1].split("-"))
+            pairs = [(one.risk, other.risk) for one in kinds["wrong"] for other in kinds["right"]]
+            print(f"{path.name}: AUROC {fmean((a > b) + (a == b) / 2 for a, b in pairs):.3f}")
+
+
+if __name__ == "__main__":
+    main()

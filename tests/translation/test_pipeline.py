@@ -134,6 +134,20 @@ async def test_a_word_of_the_terms_family_is_not_replaced_by_it(text, term, draf
     assert result.target == draft
 
 
+async def test_a_term_that_is_only_added_in_brackets_is_no_repair():
+    def answers(prompt):
+        return "Das ist eine Nachricht." + " (Meldung)" * ("must contain" in prompt.question)
+
+    engine = ScriptedEngine(answers, can_continue=False)
+    result = await translate("That is a message.", engine, [("message", "Meldung")])
+    assert (result.target, ids(result)) == ("Das ist eine Nachricht.", ["term-missing"])
+
+
+async def test_a_whole_line_counts_though_the_model_ran_on():
+    result = await translate("Do the following:", lambda _: "Tun Sie Folgendes:\n\n1. Öffnen…")
+    assert (result.target, ids(result)) == ("Tun Sie Folgendes:", [])
+
+
 async def test_a_repair_that_loses_a_clause_is_refused():
     draft = "Man muss eine Kopie erzeugen, bevor das System neu gestartet wird."
 

@@ -86,7 +86,7 @@ async def gathered(
     work: Callable[[T], Coroutine[Any, Any, R]],
     items: Sequence[T],
     width: int,
-    show: Callable[[int, int], None],
+    show: Callable[[int, int], None] = lambda *_: None,
 ) -> list[R]:
     """`show` is told how many are done, and of how many."""
     done = itertools.count(1)

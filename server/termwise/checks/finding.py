@@ -75,6 +75,9 @@ MEMORY_AMBIGUOUS = Check(
     Severity.WARNING,
     "The memory has several translations, and neither the context nor the date decides",
 )
+MEANING = Check(
+    "meaning", Severity.WARNING, "With `--meaning`: the model doubts that both sides say the same"
+)
 TOO_LONG = Check(
     "too-long", Severity.ERROR, "In a document: the target is past the unit's length limit"
 )

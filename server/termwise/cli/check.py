@@ -23,6 +23,9 @@ def check(
     termbases: options.Termbases = None,
     profile: options.ProfileName = "",
     ignore: options.Ignore = None,
+    meaning: options.Meaning = False,
+    model: options.Model = None,
+    engine: options.Engine = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with status 1 for a warning too.")
     ] = False,
@@ -30,7 +33,7 @@ def check(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Check anyone's translations for terms, tags, numbers and completeness. Loads no model."""
+    """Check anyone's translations for terms, tags, numbers and completeness."""
     from termwise.api.python.translator import Translator
     from termwise.documents import output, report
 
@@ -38,9 +41,15 @@ def check(
     files = list({f.resolve(): f for path in paths for f in _files(path, termbases)}.values())
     if report_path:
         output.check_writable(report_path, [*files, *termbases], force)
-    with Translator() as translator:
+    with Translator(model, engine) as translator:
         checked = translator.check_documents(
-            files, source, target, termbases=termbases, profile=profile, ignore=ignore or ()
+            files,
+            source,
+            target,
+            termbases=termbases,
+            profile=profile,
+            ignore=ignore or (),
+            meaning=meaning,
         )
     sections, status = [], 0
     for file, outcome in zip(files, checked, strict=True):

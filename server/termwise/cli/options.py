@@ -59,6 +59,9 @@ Report = Annotated[
 Ignore = Annotated[
     list[str] | None, Option("--ignore", metavar="ID", help="Switch a check off, such as numbers.")
 ]
+Meaning = Annotated[
+    bool, Option("--meaning", help="Also have the model judge each segment's meaning.")
+]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write cached answers.")]
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import regex
 
-from termwise.documents.result import Row
+from termwise.base.concurrency import gathered
 from termwise.documents.run import broken, too_long
+from termwise.engines.base import Generator
 from termwise.formats import registry
 from termwise.formats.content import ChooseLanguages, Content, Limit, Slot
 from termwise.formats.memories import memories, tmx
@@ -16,6 +17,8 @@ from termwise.formats.source import SourceFile
 from termwise.text import tagged
 from termwise.text.segment import Segment
 from termwise.translation import pipeline
+from termwise.translation.meaning import judged
+from termwise.translation.result import Result
 from termwise.translation.setup import Setup
 
 _ANNOTATION = regex.compile(r'</?(?:mrk|sm)(?: id="\w+")?>')
@@ -46,7 +49,7 @@ def _comparable(segment: Segment) -> Segment:
 
 
 class Checked(NamedTuple):
-    row: Row
+    result: Result
     slot: Slot
     ignored: frozenset[str]
 
@@ -66,5 +69,12 @@ def check(content: Content, setup: Setup) -> Iterator[Checked]:
             used[slot.limit] += slot.limit.measure(target.text)
             findings += too_long(slot.limit, used[slot.limit])
         findings = tuple(finding for finding in findings if finding.id not in own.ignored)
-        row = Row(slot.label, replace(result, findings=findings).as_text())
-        yield Checked(row, slot, own.ignored)
+        yield Checked(replace(result, findings=findings), slot, own.ignored)
+
+
+async def with_meaning(generator: Generator, setup: Setup, all_: list[Checked]) -> list[Checked]:
+    async def one(checked: Checked) -> Checked:
+        own = replace(setup, ignored=checked.ignored)
+        return checked._replace(result=await judged(generator, own, checked.result))
+
+    return await gathered(one, all_, pipeline.SEGMENTS_AT_ONCE)

@@ -11,9 +11,9 @@ from termwise.checks.finding import TWO_SOURCES, TWO_TARGETS, Finding
 from termwise.checks.review import ALL
 from termwise.documents.checking import Checked
 from termwise.documents.result import Row
-from termwise.text import tagged
 from termwise.text.languages import Pair
 from termwise.text.rules import rules
+from termwise.text.segment import Segment
 from termwise.text.words import folded_words
 
 _LONGEST_QUOTE = 60
@@ -35,8 +35,8 @@ class _Unit(NamedTuple):
     target: str
 
 
-def _plain(markup: str) -> str:
-    return " ".join(_ACCELERATOR.sub("", tagged.parse(markup).flat).split())
+def _plain(segment: Segment) -> str:
+    return " ".join(_ACCELERATOR.sub("", segment.flat).split())
 
 
 def _wording(text: str, language: str) -> tuple[str, ...]:
@@ -70,9 +70,9 @@ def with_repetitions(files: Sequence[CheckedFile]) -> list[list[Row]]:
     units = [
         _Unit((f, s), (file.languages, slot.context), _plain(done.source), _plain(done.target))
         for f, file in enumerate(files)
-        for s, (row, slot, _) in enumerate(file.segments)
+        for s, (done, slot, _) in enumerate(file.segments)
         # A message's branches share their sources, and often their targets.
-        if (done := row.translation).target and not slot.whole
+        if done.target.parts and not slot.whole
     ]
     found: defaultdict[tuple[int, int], list[Finding]] = defaultdict(list)
 
@@ -82,7 +82,7 @@ def with_repetitions(files: Sequence[CheckedFile]) -> list[list[Row]]:
 
     def where(other: _Unit, own: _Unit) -> str:
         file, number = files[other.place[0]], other.place[1]
-        label = file.segments[number].row.label or str(number + 1)
+        label = file.segments[number].slot.label or str(number + 1)
         name = "" if other.place[0] == own.place[0] else f"{file.name} "
         return name + (label if " " in label else f"segment {label}")
 
@@ -97,7 +97,7 @@ def with_repetitions(files: Sequence[CheckedFile]) -> list[list[Row]]:
         message = f'{where(other, own)} has this target for "{_cut(other.source)}"'
         found[own.place].append(TWO_SOURCES.finding(message))
     return [
-        [_with(one.row, found.get((f, s), [])) for s, one in enumerate(file.segments)]
+        [_with(one, found.get((f, s), [])) for s, one in enumerate(file.segments)]
         for f, file in enumerate(files)
     ]
 
@@ -106,6 +106,6 @@ def _cut(text: str) -> str:
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
 
 
-def _with(row: Row, findings: list[Finding]) -> Row:
-    done = row.translation
-    return Row(row.label, replace(done, findings=(*done.findings, *findings))) if findings else row
+def _with(checked: Checked, findings: list[Finding]) -> Row:
+    result = replace(checked.result, findings=(*checked.result.findings, *findings))
+    return Row(checked.slot.label, result.as_text())

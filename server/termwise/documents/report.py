@@ -23,28 +23,42 @@ class Section(NamedTuple):
 
 _COLUMNS = {"File": 24, "Segment": 10, "Severity": 10, "Check": 16, "Finding": 44}
 _COLUMNS |= {"Source": 60, "Target": 60, "Comment": 30}
+_RISK_COLUMN = {"Risk, %": 9}
 
 
 def render(sections: Sequence[Section], suffix: str = ".html") -> bytes:
     """A spreadsheet if the suffix is one's, and else a self-contained page."""
-    if suffix.lower() == ".xlsx":
-        return spreadsheet.as_xlsx(_table(sections), list(_COLUMNS.values()))
+    if suffix.lower() not in (".xlsx", ".csv"):
+        return "".join(_page(sections)).encode()
+    has_risks = any(row.translation.risk is not None for one in sections for row in one.rows)
+    columns = _COLUMNS | (_RISK_COLUMN if has_risks else {})
+    table: spreadsheet.Table = [
+        list(columns),
+        *(cells[: len(columns)] for cells in _table(sections)),
+    ]
     if suffix.lower() == ".csv":
-        return spreadsheet.as_csv(_table(sections))
-    return "".join(_page(sections)).encode()
+        return spreadsheet.as_csv(table)
+    return spreadsheet.as_xlsx(table, list(columns.values()))
 
 
-def _table(sections: Sequence[Section]) -> list[list[str]]:
-    """A row for each finding, errors first."""
-    rows = [
-        [name, row.label or str(number), f.severity, f.id, f.message, done.source, done.target, ""]
+def _risk(row: Row) -> int:
+    return round(100 * (row.translation.risk or 0))
+
+
+def _table(sections: Sequence[Section]) -> list[list[str | float]]:
+    """A row for each finding: errors first, and then the riskiest."""
+    found = [
+        (finding, row, name, row.label or str(number))
         for name, _, own in sections
         for number, row in enumerate(own, start=1)
-        for done in [row.translation]
-        for f in done.findings
+        for finding in row.translation.findings
     ]
-    rows.sort(key=lambda cells: cells[2] != Severity.ERROR)
-    return [list(_COLUMNS), *([writable(str(cell)) for cell in cells] for cells in rows)]
+    found.sort(key=lambda one: (one[0].severity is not Severity.ERROR, -_risk(one[1])))
+    return [
+        [*map(writable, (name, label, f.severity, f.id, f.message, *texts, "")), _risk(row)]
+        for f, row, name, label in found
+        for texts in [(row.translation.source, row.translation.target)]
+    ]
 
 
 def _page(sections: Sequence[Section]) -> Iterator[str]:
@@ -67,6 +81,7 @@ def _page(sections: Sequence[Section]) -> Iterator[str]:
         for name, languages, own in sections:
             numbered = enumerate(own, start=1)
             shown = [(n, r) for n, r in numbered if _heading(r) == heading]
+            shown.sort(key=lambda one: -_risk(one[1]))
             if shown:
                 yield f"<h2>{heading}: <bdi>{escape(name)}</bdi></h2><table><tr><th>Segment"
                 yield f"<th>Source ({languages.source})<th>Target ({languages.target})"
@@ -89,8 +104,10 @@ def _row(number: int, row: Row, languages: Pair) -> str:
         f"<li class={f.severity}>{f.severity}: <b>{escape(f.id)}</b> {escape(f.message)}"
         for f in result.findings
     )
+    risk = "" if result.risk is None else f"<br>risk {_risk(row)}%"
     return (
-        f'<tr><td>{escape(row.label) or number}<td><p lang="{languages.source}" dir=auto>{source}'
+        f"<tr><td>{escape(row.label) or number}{risk}"
+        f'<td><p lang="{languages.source}" dir=auto>{source}'
         f'<td><p lang="{languages.target}" dir=auto>{target}</p>'
         + (f"<ul>{findings}</ul>" if findings else "")
     )

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 
-from termwise.checks import completeness, literals, numbers, register
+from termwise.checks import completeness, language, literals, numbers, register
 from termwise.checks.finding import CHECKS, NO_TRANSLATION
 from termwise.checks.review import Review
 from termwise.checks.terms import keep_changed
@@ -35,6 +35,7 @@ _CONTEXT_CHARACTERS = 300
 _BROKEN = (
     NO_TRANSLATION,
     completeness.untranslated,
+    language.wrong_language,
     completeness.omission,
     completeness.repetition,
     completeness.chatter,
@@ -119,7 +120,7 @@ class Attempts(ABC):
                 yield await self._attempt(source, other_prompt=True)
                 if first.has(NO_TRANSLATION) and len(parts := halves(source)) > 1:
                     yield await self.joined(source, parts)
-        elif first.has(*_LITERALS) and (protected := _literals(source, first)):
+        elif first.has_error(*_LITERALS) and (protected := _literals(source, first)):
             yield await self._attempt(source, protected=protected)
 
     async def _attempt(

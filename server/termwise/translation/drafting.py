@@ -59,7 +59,9 @@ class Drafter:
 
     async def draft(self) -> Draft:
         answer = await self.generator.complete(self.request())
-        return self.judge(answer.text if answer.is_complete else "")
+        # In a chat, a model may go on with the list that a source announces.
+        line, is_ended, _ = answer.text.lstrip().partition("\n")
+        return self.judge(answer.text if answer.is_complete else line * bool(is_ended))
 
     async def alone(self, words: str, hints: tuple[Hint, ...] = ()) -> str:
         """Some words translated alone: to recognise them in an answer, never to paste them in."""

@@ -1,6 +1,7 @@
 """The way of one segment: hints, prompt, generation, check, repair."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from termwise.checks import numbers
 from termwise.checks.finding import MEMORY_AMBIGUOUS, NO_TRANSLATION
@@ -15,6 +16,7 @@ from termwise.text.segment import Segment
 from termwise.text.words import NUMBER
 from termwise.translation.attempts import Attempt, Attempts
 from termwise.translation.item import Passage
+from termwise.translation.meaning import judged
 from termwise.translation.pieces import pieces
 from termwise.translation.result import Origin, Result, used_term
 from termwise.translation.setup import Setup
@@ -30,13 +32,16 @@ async def translate(generator: Generator, setup: Setup, passage: Passage) -> Res
     run = _Run(generator, setup, passage)
     done = run.reused(source) or await run.joined(source, pieces(source, setup.languages.source))
     findings = [_NOTHING_WHOLE] if done.review.has(NO_TRANSLATION) else done.review.findings
-    return Result(
+    result = Result(
         source,
         done.target,
         tuple(findings),
         tuple(used_term(use, source, done.target, done.repaired) for use in done.review.uses),
         run.whole_origin(),
     )
+    if not setup.meaning:
+        return result
+    return await judged(generator, replace(setup, ignored=setup.ignored | passage.ignored), result)
 
 
 class _NeedsModelError(Exception):

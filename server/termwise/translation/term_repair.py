@@ -45,9 +45,7 @@ async def repair_terms(drafter: Drafter, draft: Draft) -> Draft:
         if not failing:
             break
         use = draft.review.uses[failing[0]]
-        least = (
-            None if use.term.pairs[0] in drafter.inline.pairs else _least_plausibility(drafter, use)
-        )
+        least = _least_plausibility(drafter, use)
         async for answer, is_new in _candidates(drafter, draft, use, least):
             if _is_better(drafter, new := drafter.judge(answer), draft, use, is_new) and (
                 is_new or use.forbidden or await _reads_on(drafter, draft.answer, new.answer)
@@ -65,6 +63,8 @@ def _is_better(drafter: Drafter, new: Draft, old: Draft, use: TermUse, is_new: b
     before, after, term = old.segment.flat, new.segment.flat, use.term.allowed[0]
     if not fixes_something(new.review, old.review) or _has_stray_capital(after, before + term):
         return False
+    if after.count("(") > max(before.count("(") + term.count("("), drafter.source.flat.count("(")):
+        return False  # the term was only added as a gloss
     if is_new:
         return loses_nothing(after, before, replaced, term)
     return keeps_neighbours(before, after, replaced, term, drafter.setup.languages)
@@ -92,7 +92,7 @@ def _least_plausibility(drafter: Drafter, use: TermUse) -> float | None:
     """None if the term is surely meant."""
     term = use.term
     sign = fit(term.pairs[0], term, drafter.source.flat, drafter.setup.languages.source)
-    if use.forbidden or term.status is Status.KEEP:
+    if use.forbidden or term.status is Status.KEEP or term.pairs[0] in drafter.inline.pairs:
         return None
     if sign < 0:
         return 0.0
@@ -115,12 +115,14 @@ async def _candidates(
     """The cheapest and most faithful first, each with whether it is a new translation."""
     if least == 0 or (not use.forbidden and _has_in_another_form(drafter, draft, use.term, least)):
         return
-    if drafter.generator.can_continue:
+    # Where the draft may be right, only the model itself may bring the term in.
+    may_force = not use.is_doubtful or use.term.pairs[0] in drafter.inline.pairs
+    if may_force and drafter.generator.can_continue:
         async for answer in _spliced(drafter, draft, use, least):
             yield answer, False
     rewrites = []
     for brief in (
-        _insisting(drafter.brief, use.term, least is None)
+        _insisting(drafter.brief, use.term, may_force and least is None)
         if len(draft.answer) <= _LONGEST_REWRITE
         else ()
     ):
@@ -131,10 +133,10 @@ async def _candidates(
                     transplanted(draft.answer, new.answer, new.segment.markup_span(match.span)),
                     False,
                 )
-    if not drafter.generator.can_continue:
+    if may_force and not drafter.generator.can_continue:
         async for answer in _spliced(drafter, draft, use, least):
             yield answer, False
-    if len(draft.answer) <= _LONGEST_NEW_TRANSLATION:
+    if may_force and len(draft.answer) <= _LONGEST_NEW_TRANSLATION:
         for new in rewrites:
             yield new.answer, True
 

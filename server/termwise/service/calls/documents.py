@@ -120,7 +120,7 @@ class DocumentCalls(SegmentCalls):
     async def check_documents(
         self, options: Options, files: Sequence[SourceFile]
     ) -> list[tuple[Pair, list[Row]] | InputError]:
-        """Each file's rows, or why it has none. Needs no model."""
+        """Each file's rows, or why it has none. Only `meaning` needs the model."""
         # A translation may not hide an empty target, but a file may be checked before it is done.
         own = frozenset(options.ignore) & {NO_TRANSLATION.id}
         options = replace(options, ignore=tuple(i for i in options.ignore if i not in own))
@@ -145,4 +145,8 @@ class DocumentCalls(SegmentCalls):
         setup = await self._runtime.setups.make(self._with_register(known, content))
         checked = checking.check(content, replace(setup, ignored=setup.ignored | ignored))
         segments = await asyncio.to_thread(lambda: list(checked))
+        if setup.meaning:
+            await self._runtime.model.selection(content.languages)
+            generator = await self._runtime.model.generator(setup.profile, known.no_cache)
+            segments = await checking.with_meaning(generator, setup, segments)
         return CheckedFile(file.name, content.languages, segments)
