@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import regex
 
@@ -14,33 +13,21 @@ from termwise.base.errors import EngineError, InputError, NotFoundError
 from termwise.checks import literals
 from termwise.checks.finding import NO_TRANSLATION, TOO_LONG, Finding
 from termwise.documents import consistency
-from termwise.documents.coding import Coded, sentences
+from termwise.documents.plan import Plan, Sentence, fill_slot, plan_sentences
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.formats.content import Content, Limit, Made, Note, Slot
-from termwise.store.units import Context
-from termwise.text import tagged
 from termwise.text.segment import Segment
 from termwise.translation.item import Passage
-from termwise.translation.pieces import join
 from termwise.translation.pipeline import SEGMENTS_AT_ONCE
 from termwise.translation.result import Origin, Result
 
 Translate = Callable[[Passage], Awaitable[Result]]
 OnProgress = Callable[[Progress], None]
 
-_LETTER = regex.compile(r"\p{L}")
 # So many in a row are the engine's fault, not the segments'.
 _MOST_FAILURES = 20
 _MADE = {"memory": Made.EXACT_MATCH, "adapted": Made.ADAPTED_MATCH}
 _BAD_CODES = NO_TRANSLATION.finding("the translation's tags would have damaged the file")
-
-
-@dataclass(slots=True)
-class _Sentence:
-    source: Segment
-    coded: Coded
-    item: Passage | None
-    """None if there is nothing to translate."""
 
 
 @dataclass
@@ -77,38 +64,10 @@ class DocumentRun:
     def _is_open(self, slot: Slot) -> bool:
         return not slot.is_locked and (slot.target is None or self.retranslates)
 
-    def _plan(self) -> list[tuple[Slot, list[_Sentence]]]:
-        language, is_bilingual = self.content.languages.source, self.content.is_bilingual
-
-        depends_on_context = cache(self.depends_on_context)
-
-        def sentence(source: Segment, slot: Slot, before: str, after: str) -> _Sentence:
-            coded = Coded(source)
-            if not is_bilingual and not _LETTER.search(source.text):
-                return _Sentence(source, coded, None)
-            shown = coded.segment
-            if count := slot.count:
-                shown = shown.with_texts(lambda text: text.replace(*count))
-            context = slot.context and tagged.parse(slot.context).text
-            item = Passage(shown, tuple(slot.terms), context, ignored=slot.ignored)
-            if depends_on_context(shown):
-                item = item._replace(place=Context.of((slot.context, *slot.keys), before, after))
-            return _Sentence(source, coded, item)
-
-        def segments(source: Segment) -> list[Segment]:
-            parts = [source] if is_bilingual else sentences(source, language)
-            return [source] if len(parts) > 1 and self.is_translated(source) else parts
-
-        slots = self.content.slots
-        split = [segments(slot.source) for slot in slots]
-        texts = ["", *(source.text for sources in split for source in sources), ""]
-        neighbours = zip(texts, texts[2:], strict=False)
-        plan = []
-        for slot, sources in zip(slots, split, strict=True):
-            placed = [(source, next(neighbours)) for source in sources]
-            if self._is_open(slot):
-                plan.append((slot, [sentence(source, slot, *around) for source, around in placed]))
-        return plan
+    def _plan(self) -> Plan:
+        return plan_sentences(
+            self.content, self._is_open, self.depends_on_context, self.is_translated
+        )
 
     async def _translated(self, items: Sequence[Passage], done: int = 0) -> list[Result]:
         total, failures = done + len(items), 0
@@ -133,15 +92,14 @@ class DocumentRun:
         show(0)
         return await gathered(attempt, items, SEGMENTS_AT_ONCE, show)
 
-    def _fill(
-        self, plan: list[tuple[Slot, list[_Sentence]]], results: dict[Passage, Result]
-    ) -> Iterator[Row]:
+    def _fill(self, plan: Plan, results: dict[Passage, Result]) -> Iterator[Row]:
         used: Counter[Limit] = Counter()
         for slot in self.content.slots:
             if slot.limit and slot.target and not self._is_open(slot):
                 used[slot.limit] += slot.limit.measure(slot.target.text)
         for slot, own in plan:
-            targets, notes, made = [], [], Made.BY_MACHINE
+            targets: list[Segment | None] = []
+            notes, made = [], Made.BY_MACHINE
             for sentence in own:
                 if sentence.item is None:
                     targets.append(sentence.source)
@@ -157,21 +115,12 @@ class DocumentRun:
                 )
                 notes += [Note(str(finding.id), finding.message) for finding in result.findings]
                 made = _MADE.get(result.origin.kind, Made.BY_MACHINE)
-                fallback = Segment() if self.content.is_bilingual else sentence.source
-                targets.append(fallback if target is None else target)
+                targets.append(target)
                 yield Row(slot.label, result.as_text())
-            if self.content.is_bilingual:
-                slot.fill(targets[0], notes)
-                if targets[0].parts:
-                    slot.mark(made, bool(notes))
-            elif any(target != s.source for target, s in zip(targets, own, strict=True)):
-                whole = (
-                    targets[0] if len(own) == 1 else join(targets, self.content.languages.target)
-                )
-                slot.fill(whole, notes)
+            fill_slot(self.content, slot, own, targets, notes, made)
 
 
-def _restored(sentence: _Sentence, slot: Slot, result: Result) -> tuple[Segment | None, Result]:
+def _restored(sentence: Sentence, slot: Slot, result: Result) -> tuple[Segment | None, Result]:
     if not result.target.parts:
         return None, result
     if slot.count:
