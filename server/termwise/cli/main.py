@@ -13,8 +13,10 @@ import typer
 from termwise.base.errors import TermwiseError
 from termwise.cli import (
     access,
+    analyse,
     check,
     evaluate,
+    exchange,
     memory,
     mine,
     models,
@@ -31,6 +33,10 @@ _EXIT_SECONDS = 3
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(translate.translate)
 app.command()(check.check)
+app.command()(analyse.analyse)
+app.command()(exchange.extract)
+app.command()(exchange.merge)
+app.command()(exchange.learn)
 app.command()(terms.terms)
 app.command()(memory.memory)
 app.command()(mine.mine)

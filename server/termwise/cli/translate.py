@@ -17,7 +17,12 @@ def translate(
     ] = None,
     text: Annotated[str | None, typer.Option(help="One segment to translate.")] = None,
     source: options.From = "",
-    target: options.To = "",
+    targets: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--to", metavar="LANG", help="Target language, such as de or pt-BR. Repeat it for more."
+        ),
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -58,7 +63,16 @@ def translate(
         settings |= {"profile": profile, "formality": formality, "style": style}
         settings |= {"no_cache": no_cache, "no_repair": no_repair, "ignore": tuple(ignore or ())}
         command = TranslateCommand(
-            frontend, source, target, settings, out, as_json, force, retranslate, report, tmx
+            frontend,
+            source,
+            targets or [""],
+            settings,
+            out,
+            as_json,
+            force,
+            retranslate,
+            report,
+            tmx,
         )
         if text is not None:
             command.translate_text(text)

@@ -1,6 +1,7 @@
 """A paragraph as the sentences that are translated, and a translation as the file's codes again."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 import regex
 
@@ -51,6 +52,11 @@ class Coded:
                 pieces = _OWN_TAG.split(part) if sentence.codes else [part]
                 shown += (numbered(piece) if n % 2 else piece for n, piece in enumerate(pieces))
         self.segment = tagged.parse(*shown)
+
+    @property
+    def natives(self) -> Mapping[str, Part]:
+        """What each numbered code stands for, by its markup."""
+        return self._natives
 
     def restore(self, target: Segment) -> Segment | None:
         """None if its codes would damage the file."""

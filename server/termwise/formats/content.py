@@ -68,6 +68,8 @@ class Slot:
     keys: tuple[str, ...] = ()
     """What a memory may know this place by, beside its `context`."""
     mark: Mark = lambda *_: None
+    is_draft: bool = False
+    """No person has confirmed its target."""
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from io import BufferedReader
+from io import BufferedReader, BytesIO
 from pathlib import Path, PurePath
 
 import webencodings
@@ -59,6 +59,8 @@ class SourceFile:
         return self.error(f"unknown {role} format; use {known}")
 
     def open(self) -> BufferedReader:
+        if self.content is not None:
+            return BufferedReader(BytesIO(self.content))
         try:
             return self.path.open("rb")
         except OSError as error:

@@ -80,7 +80,11 @@ class ConfirmedMemory(Memory):
         self._indexed = 0
 
     def add(self, unit: Unit) -> None:
-        self.units.replace(unit, _key(unit.source))
+        self.units.replace([(unit, _key(unit.source))])
+
+    def add_all(self, units: Iterable[Unit]) -> None:
+        """All or none. What was confirmed after a unit's date stays."""
+        self.units.replace([(unit, _key(unit.source)) for unit in units], keeps_newer=True)
 
     def search(self, source: str) -> list[Match]:
         if (last := self.units.last_id()) != self._indexed:

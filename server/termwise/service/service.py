@@ -7,6 +7,7 @@ from termwise.base.disk import default_home
 from termwise.engines.selection import Selection
 from termwise.service.caller import Caller
 from termwise.service.calls.evaluating import EvaluatingCalls
+from termwise.service.calls.exchange import ExchangeCalls
 from termwise.service.calls.jobs import JobCalls
 from termwise.service.calls.memories import MemoryCalls
 from termwise.service.calls.mining import MiningCalls
@@ -22,6 +23,7 @@ ModelChoice = str | Selection | None
 class Service(
     JobCalls,
     TextCalls,
+    ExchangeCalls,
     MiningCalls,
     TermCalls,
     MemoryCalls,

@@ -110,15 +110,25 @@ class Units:
         with self._database.transaction() as connection:
             connection.executemany(_INSERT, (_row(unit, key) for unit, key in keyed))
 
-    def replace(self, unit: Unit, key: Key) -> None:
-        """In place of any with its source and context. A machine's never replaces a person's."""
-        same = "FROM units WHERE key = ? AND source = ? AND context = ?"
-        place = (key.words, unit.source, _written(unit.context))
+    def replace(self, keyed: Sequence[tuple[Unit, Key]], keeps_newer: bool = False) -> None:
+        """Each in place of any with its source and context, but not of one that comes with it.
+
+        A machine's never replaces a person's, nor with `keeps_newer` an older one a newer.
+        """
+        same = (
+            "FROM units WHERE id IN (SELECT id FROM units WHERE key = ?1 AND numbers = ?2 "
+            "UNION ALL SELECT id FROM units WHERE key = ?1 AND numbers IS NULL) "
+            "AND source = ?3 AND context = ?4"
+        )
         with self._database.transaction() as connection:
-            by_person = connection.execute(f"SELECT 1 {same} AND NOT is_machine", place).fetchall()
-            if not (unit.is_machine and by_person):
-                connection.execute(f"DELETE {same}", place)
-                connection.execute(_INSERT, _row(unit, key))
+            rows = []
+            for unit, key in keyed:
+                place = (*key, unit.source, _written(unit.context))
+                dates = connection.execute(f"SELECT date {same} AND NOT is_machine", place)
+                if not any(unit.is_machine or (keeps_newer and d > unit.date) for (d,) in [*dates]):
+                    connection.execute(f"DELETE {same}", place)
+                    rows.append(_row(unit, key))
+            connection.executemany(_INSERT, rows)
 
     def _select(self, condition: str, *parameters: object) -> dict[int, Unit]:
         fields = "id, source, target, is_machine, date, author, context"

@@ -82,6 +82,7 @@ def _slots(entry: Entry, examples: list[list[int]]) -> Iterator[Slot]:
         yield Slot(
             Segment.of(source),
             partial(_fill, entry, index, len(forms)),
+            is_draft=entry.is_fuzzy,
             label=f"line {entry.line}",
             target=Segment.of(existing) if existing else None,
             context=entry.context,

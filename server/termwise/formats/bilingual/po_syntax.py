@@ -58,6 +58,10 @@ class Entry:
     def is_header(self) -> bool:
         return bool(self.source_lines) and not self.source and not self.context
 
+    @property
+    def is_fuzzy(self) -> bool:
+        return any(line.lstrip().startswith("#,") and "fuzzy" in line for line in self.comments)
+
     def header_field(self, name: str) -> str:
         found = regex.search(rf"^{name}:(.*)", self.targets[0], regex.M | regex.I)
         return found[1].strip() if found else ""

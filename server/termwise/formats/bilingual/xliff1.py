@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import partial
 
+from termwise.formats.bilingual.extracted import described, is_extracted
 from termwise.formats.bilingual.xliff_inline import Inline, existing
+from termwise.formats.bilingual.xliff_states import is_draft_1
 from termwise.formats.bilingual.xliff_vendors import Mark, Vendor
 from termwise.formats.content import Limit, Made, Note, Slot
 from termwise.formats.xml_file import XML_SPACE, add_after, child, empty, inherited
@@ -71,7 +73,11 @@ class _Unit:
                 yield Slot(flow.segment, partial(_fill_sub_flow, flow, sub), label)
             fill = partial(self._fill, inline, mid)
             keys, mark = _keys(self._element), partial(self._mark, mid or "")
-            yield Slot(inline.segment, fill, label, target, is_locked, limit, keys=keys, mark=mark)
+            slot = Slot(inline.segment, fill, label, target, is_locked, limit, keys=keys, mark=mark)
+            if target and self._target is not None:
+                is_copy = target.text == inline.segment.text
+                slot.is_draft = is_draft_1(self._part, self._element, self._target, mid, is_copy)
+            yield described(slot, self._element) if is_extracted(self._part) else slot
 
     def _translation(self, written: Element | None, source: Segment, mid: str) -> Segment | None:
         """Some tools fill the targets with copies of the source, and say so."""

@@ -6,6 +6,7 @@ from functools import partial
 from lxml import etree
 
 from termwise.formats.bilingual.xliff_inline import Inline, existing
+from termwise.formats.bilingual.xliff_states import is_draft_2
 from termwise.formats.content import MAKER, Limit, Made, Note, Slot
 from termwise.formats.xml_file import XML_SPACE, add_after, child, inherited, sibling_tag
 from termwise.formats.xmlstream import XML_LANG, Element, writable
@@ -37,9 +38,11 @@ def slots(root: Element, languages: Pair) -> Iterator[Slot]:
                     fill = partial(_fill, root, languages.target, unit, segment, source, inline)
                     keys = tuple(filter(None, (unit.get("name"), unit.get("id"))))
                     mark = partial(_mark, segment)
-                    yield Slot(
+                    slot = Slot(
                         inline.segment, fill, label, target, is_barred, limit, keys=keys, mark=mark
                     )
+                    slot.is_draft = is_draft_2(segment, bool(is_copy))
+                    yield slot
 
 
 def _limit(unit: Element, profiles: Element | None) -> Limit | None:
