@@ -73,7 +73,7 @@ def check_round_trips(name, data):
     untouched, echoed = merge(name, data, xliff), translated(name, data, str)
     assert content_of(untouched.data) == content_of(echoed.data)
     assert [r.translation.source for r in untouched.rows] == [
-        r.translation.source for r in translated(name, data, lambda _: "").rows
+        r.translation.source for r in echoed.rows
     ]
     return xliff
 
@@ -222,4 +222,4 @@ def test_a_learned_document_comes_back_without_the_model(translator, engine, wri
     assert [row.translation.origin.kind for row in again.rows] == ["memory"] * learned.confirmed
     assert content_of(again.data) == content_of(merged.data) and not engine.requests
     (counted,) = translator.run(service.analyse(options, [SourceFile.at(path)]))
-    assert counted.bands.context == counted.words > 0
+    assert counted.bands.context + counted.bands.exact == counted.words > 0

@@ -10,15 +10,13 @@ from termwise.service.requests import Options
 
 SDL = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"'
 NAMESPACES = 'xmlns:mq="MQXliff" xmlns:m="http://www.memsource.com/mxlf/2.0"'
+UNIT = '<trans-unit id="{}"><source>{}</source><target>{}</target></trans-unit>'
 PO = 'msgid ""\nmsgstr "Language: {}\\n"\n\n'
 
 
 def xliff(*units, root=""):
     body = "".join(
-        unit
-        if isinstance(unit, str)
-        else f'<trans-unit id="{n}"><source>{unit[0]}</source><target>{unit[1]}</target></trans-unit>'
-        for n, unit in enumerate(units)
+        unit if isinstance(unit, str) else UNIT.format(n, *unit) for n, unit in enumerate(units)
     )
     languages = 'source-language="en" target-language="de"'
     return f'<xliff version="1.2" {root}><file {languages}><body>{body}</body></file></xliff>'
