@@ -139,3 +139,18 @@ def test_a_server_that_is_down_is_told_and_nothing_is_inserted(tmp_path):
         assert eventually(window.shows_notice)
         window.press("ctrl+m")
         assert window.saved() == {}
+
+
+@pytest.mark.omegat
+def test_an_extract_is_translated_in_omegat_and_merged(write, tmp_path):
+    for name in ("source", "target", "glossary", "tm", "omegat", "dictionary", "settings"):
+        (tmp_path / name).mkdir()
+    write("omegat.project", PROJECT.format("EN", "DE"))
+    write("a.html", "<p>Close the <b>valve</b> now. Wait.</p>")
+    unit = ("Close the &lt;g0>valve&lt;/g0> now.", "Das &lt;g0>Ventil&lt;/g0> schließen.")
+    write("omegat/project_save.tmx", tmx(unit))
+    termwise("extract", "a.html", "--from", "en", "--to", "de", "-o", "source/a.xlf", cwd=tmp_path)
+    command = ["omegat", tmp_path, f"--config-dir={tmp_path / 'settings'}"]
+    subprocess.run([*command, "--mode=console-translate", "--quiet"], check=True)
+    termwise("merge", "target/a.xlf", "--original", "a.html", cwd=tmp_path)
+    assert (tmp_path / "a.de.html").read_text() == "<p>Das <b>Ventil</b> schließen. Wait.</p>"
