@@ -8,7 +8,7 @@ import regex
 
 from termwise.documents.coding import Coded
 from termwise.documents.plan import plan_sentences
-from termwise.formats.content import Content
+from termwise.formats.content import Content, Slot
 from termwise.store.units import Context, Unit
 from termwise.text import tagged
 from termwise.text.segment import Code, Kind, Part, Segment
@@ -29,9 +29,14 @@ def units_of(content: Content) -> Iterator[Unit | None]:
         target = _numbered(slot.target, slot.source, sentence.coded)
         if plural := slot.count:
             target = Segment.of(target.markup.replace(*plural))
-        keys = (k for k in item.place.keys if k == slot.context or not _MERE_ID.fullmatch(k))
-        place = Context(tuple(dict.fromkeys(keys)), item.place.before, item.place.after)
+        place = lasting(item.place, slot)
         yield Unit(item.source.markup, target.markup.strip(), slot.is_draft, context=place)
+
+
+def lasting(place: Context, slot: Slot) -> Context:
+    """Without the keys that hold in this file alone."""
+    keys = (key for key in place.keys if key == slot.context or not _MERE_ID.fullmatch(key))
+    return Context(tuple(dict.fromkeys(keys)), place.before, place.after)
 
 
 def _numbered(target: Segment, source: Segment, coded: Coded) -> Segment:

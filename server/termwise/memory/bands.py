@@ -37,6 +37,8 @@ def _stood_here(there: Context, here: Context) -> bool:
 
 def fuzzy_band(memories: Sequence[Memory], source: Segment) -> str:
     """By the closest unit of a person's. A draft saves no work that a client could be told of."""
-    matches = (match for memory in memories for match in memory.search(source.markup))
+    matches = (
+        match for memory in memories for match in memory.search(source.markup, only_close=True)
+    )
     score = max((match.score for match in matches if not match.unit.is_machine), default=0)
     return next((band for least, band in _FUZZY.items() if round(score, 6) >= least), "new")

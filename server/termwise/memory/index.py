@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 import tantivy
@@ -18,8 +19,16 @@ _SHORT_QUERY = 45
 _WRITER_BYTES = 48 << 20
 
 
+_LONGEST_CACHED = 30
+_cached_words = lru_cache(maxsize=1 << 16)(folded_words)
+
+
+def _words_of(piece: str) -> list[str]:
+    return _cached_words(piece) if len(piece) <= _LONGEST_CACHED else folded_words(piece)
+
+
 def _features(text: str, with_letters: bool) -> list[str]:
-    words = folded_words(text)
+    words = [word for piece in text.split() for word in _words_of(piece)]
     features = [word[:_STEM] for word in words]
     if with_letters:
         joined = f"_{'_'.join(words) or ''.join(text.split())}_"
@@ -53,9 +62,16 @@ class Index:
         self._index.reload()
         self._searcher = self._index.searcher()
 
-    def search(self, text: str, limit: int) -> list[int]:
-        """The ids of the texts that share most of the rare words, or letters, with this one."""
-        found = self._search("words", _features(text, with_letters=False), limit)
+    def search(self, text: str, limit: int, most_words: int = 0) -> list[int]:
+        """The ids of the texts that share most of the rare words, or letters, with this one.
+
+        With `most_words`, only so many of the rarest are asked for, which is enough for close ones.
+        """
+        words = _features(text, with_letters=False)
+        if 0 < most_words < len(words):
+            counts = {word: self._searcher.doc_freq("words", word) for word in words}
+            words = sorted(filter(counts.get, counts), key=counts.__getitem__)[:most_words]
+        found = self._search("words", words, limit)
         if len(text) <= _SHORT_QUERY:
             found += self._search("letters", _features(text, with_letters=True), limit)
         return list(dict.fromkeys(found))

@@ -24,6 +24,8 @@ from termwise.text.words import NUMBER
 
 UNITS_FILE = "units.sqlite3"
 _CANDIDATES = 40
+# Candidates and words that find a unit which is three quarters alike, in half the time.
+_FOR_CLOSE_UNITS = (20, 12)
 _VERSION = 2
 """Part of the folder's name: a file is imported again when more is read from it."""
 
@@ -57,10 +59,11 @@ class Memory:
         found = self.units.by_people(_key(source))
         return [unit for unit in found if without_numbers(unit.source) == wanted]
 
-    def search(self, source: str) -> list[Match]:
+    def search(self, source: str, only_close: bool = False) -> list[Match]:
         """Units that share words with `source`, the most similar first."""
         text = plain(source)
-        found = self.units.with_ids(self._index.search(text, _CANDIDATES))
+        ids = self._index.search(text, *(_FOR_CLOSE_UNITS if only_close else (_CANDIDATES,)))
+        found = self.units.with_ids(ids)
         matches = (
             Match(100 * Levenshtein.normalized_similarity(text, plain(unit.source)), unit)
             for _, unit in sorted(found.items(), reverse=True)
@@ -86,11 +89,11 @@ class ConfirmedMemory(Memory):
         """All or none. What was confirmed after a unit's date stays."""
         self.units.replace([(unit, _key(unit.source)) for unit in units], keeps_newer=True)
 
-    def search(self, source: str) -> list[Match]:
+    def search(self, source: str, only_close: bool = False) -> list[Match]:
         if (last := self.units.last_id()) != self._indexed:
             self._index.extend(_sources(self.units, self._indexed))
             self._indexed = last
-        return super().search(source)
+        return super().search(source, only_close)
 
 
 def closest(memories: Iterable[Memory], source: str) -> list[Match]:
