@@ -11,7 +11,7 @@ from termwise.base.errors import InputError
 from termwise.formats.registry import SUFFIXES
 from termwise.formats.source import SourceFile
 
-_SPELLINGS = (".html .htm .xhtml", ".md .markdown", ".xlf .xliff .xml", ".yml .yaml")
+_SPELLINGS = (".html .htm .xhtml", ".md .markdown", ".xlf .xliff", ".yml .yaml")
 _OTHER_FORMATS = ".tmx .tbx .csv .tsv .xml .json .epub .zip .png .jpg .jpeg .svg"
 
 
