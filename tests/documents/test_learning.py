@@ -161,6 +161,17 @@ def test_another_language_is_refused(learn):
         learn("a.xlf", xliff(("Go", "Los")), target_language="fr")
 
 
+def test_a_file_that_states_no_language_is_not_taken_for_the_profiles(learn):
+    def po(target):
+        return "".join(f'msgid "Close valve {n}."\nmsgstr "{target} {n}."\n\n' for n in range(9))
+
+    french = po("Fermez la vanne avant de commencer les travaux")
+    with pytest.raises(InputError, match="seems to be in fr, not de"):
+        learn("a.po", french)
+    assert learn("a.po", french, target_language="fr").confirmed == 9
+    assert learn("a.po", po("Schließen Sie das Ventil vor der Arbeit")).target_language == "de"
+
+
 def test_the_command_goes_on_after_a_bad_file(write, tmp_path):
     write("a.txt", "Go")
     write("b.xlf", xliff(("Go", "Los"), ("Stop", "")))

@@ -8,7 +8,7 @@ import regex
 from termwise.documents.plan import plan_sentences
 from termwise.documents.totals import BAND_NAMES, Analysis, Bands
 from termwise.formats.content import Content
-from termwise.memory.bands import fuzzy_band, reused_band
+from termwise.memory.bands import fuzzy_band, same_words_band
 from termwise.memory.memory import Memory
 from termwise.memory.reuse import is_translated
 from termwise.text.languages import Pair
@@ -43,7 +43,7 @@ def analyse(name: str, content: Content, memories: Sequence[Memory], seen: Seen)
             locked += words
             continue
         key = content.languages, " ".join(item.source.markup.split())
-        band = reused_band(memories, item.source, content.languages, item.place)
+        band = same_words_band(memories, item.source, content.languages, item.place)
         if band not in ("context", "100") and key in seen:
             band = "repetition"
         bands[band or fuzzy_band(memories, item.source)] += words

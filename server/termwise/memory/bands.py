@@ -11,14 +11,14 @@ from termwise.text.segment import Segment
 _FUZZY = {95: "95-99", 85: "85-94", 75: "75-84"}
 
 
-def reused_band(
+def same_words_band(
     memories: Sequence[Memory], source: Segment, languages: Pair, place: Context
 ) -> str | None:
-    """Of a segment that translation takes from a memory, as it is or adapted."""
-    match = best_match(memories, source, languages, place, lambda *_: False)
-    if match is None:
+    """Of a segment whose words a person has translated, with these numbers and tags or others."""
+    if not any(memory.has_words_of(source) for memory in memories):
         return None
-    if match.is_adapted:
+    match = best_match(memories, source, languages, place, lambda *_: False, other_numbers=False)
+    if match is None or match.is_adapted:
         return "95-99"
     return "context" if not match.rivals and _stood_here(match.unit.context, place) else "100"
 

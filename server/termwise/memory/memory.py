@@ -53,11 +53,14 @@ class Memory:
         self.units = Units(folder / UNITS_FILE)
         self._index = words
 
-    def same_but_for_numbers(self, source: Segment) -> list[Unit]:
+    def same_but_for_numbers(self, source: Segment, other_numbers: bool = True) -> list[Unit]:
         """A person's units only, the last added first."""
         wanted = without_numbers(source)
-        found = self.units.by_people(_key(source))
+        found = self.units.by_people(_key(source), other_numbers)
         return [unit for unit in found if without_numbers(unit.source) == wanted]
+
+    def has_words_of(self, source: Segment) -> bool:
+        return self.units.has_words(_key(source))
 
     def search(self, source: str, only_close: bool = False) -> list[Match]:
         """Units that share words with `source`, the most similar first."""

@@ -53,10 +53,15 @@ def best_match(
     languages: Pair,
     context: Context,
     is_spelt_out: numbers.IsSpeltOut,
+    other_numbers: bool = True,
 ) -> Reuse | None:
     """What the user confirmed goes before the files. Then the context decides, then the date."""
     leading, inner, trailing = source.stripped()
-    found = [c for memory in memories for c in _candidates(memory, inner, languages, context)]
+    found = [
+        c
+        for memory in memories
+        for c in _candidates(memory, inner, languages, context, other_numbers)
+    ]
     found.sort(key=lambda candidate: (candidate.standing, candidate.unit.date), reverse=True)
 
     def usable() -> Iterator[tuple[_Candidate, Segment]]:
@@ -85,7 +90,7 @@ def best_match(
 
 
 def is_translated(memories: Sequence[Memory], source: Segment) -> bool:
-    units = (unit for memory in memories for unit in memory.same_but_for_numbers(source))
+    units = (u for own in memories for u in own.same_but_for_numbers(source, other_numbers=False))
     return any(plain(unit.source) == plain(source) for unit in units)
 
 
@@ -95,9 +100,10 @@ def depends_on_context(memories: Sequence[Memory], source: Segment) -> bool:
 
 
 def _candidates(
-    memory: Memory, source: Segment, languages: Pair, here: Context
+    memory: Memory, source: Segment, languages: Pair, here: Context, other_numbers: bool
 ) -> Iterator[_Candidate]:
-    units, wanted = memory.same_but_for_numbers(source), numbers.in_text(plain(source))
+    units = memory.same_but_for_numbers(source, other_numbers)
+    wanted = numbers.in_text(plain(source))
     has_default = any(not unit.context.keys for unit in units)
     for unit in units:
         there = unit.context

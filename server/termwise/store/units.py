@@ -135,15 +135,20 @@ class Units:
         rows = self._database.query(f"SELECT {fields} FROM units WHERE {condition}", *parameters)
         return {id_: _unit(*rest) for id_, *rest in rows}
 
-    def by_people(self, key: Key) -> list[Unit]:
+    def by_people(self, key: Key, with_others: bool = True) -> list[Unit]:
         """All with these words and numbers, and some with other numbers. The last added first."""
         words = "key = ? AND NOT is_machine"
         found = self._select(f"{words} AND numbers = ?", *key)
         found |= self._select(f"{words} AND numbers IS NULL", key.words)  # from before the column
-        if key.numbers:
+        if key.numbers and with_others:
             newest = f"{words} ORDER BY id DESC LIMIT ?"
             found |= self._select(newest, key.words, _MOST_WITH_OTHER_NUMBERS)
         return [found[id_] for id_ in sorted(found, reverse=True)]
+
+    def has_words(self, key: Key) -> bool:
+        """Whether a person's unit has them, with whatever numbers."""
+        sql = "SELECT 1 FROM units WHERE key = ? AND NOT is_machine LIMIT 1"
+        return bool(self._database.query(sql, key.words))
 
     def with_ids(self, ids: Sequence[int]) -> dict[int, Unit]:
         return self._select(f"id IN ({','.join('?' * len(ids))})", *ids)

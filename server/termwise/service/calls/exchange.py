@@ -16,8 +16,10 @@ from termwise.formats.content import ChooseLanguages
 from termwise.formats.memories import memories, tmx
 from termwise.formats.memories.properties import iso_date
 from termwise.formats.source import SourceFile
+from termwise.memory.memory import plain
 from termwise.service import limits
 from termwise.service.calls.documents import _in, _Languages
+from termwise.service.detection import detect
 from termwise.service.requests import Options
 from termwise.service.runtime import Calls
 from termwise.store.units import Unit
@@ -27,6 +29,8 @@ from termwise.translation import pipeline
 from termwise.translation.setup import Setup
 
 _MEMORIES = (".tmx", ".sdltm", ".jsonl")
+_UNITS_TO_DETECT = 500
+_LEAST_TO_DETECT = 200
 
 
 class ExchangeCalls(Calls):
@@ -58,7 +62,7 @@ class ExchangeCalls(Calls):
         if not known.profile:
             raise InputError("a memory belongs to a profile; name one")
         choose = _Languages(options, known, file).choose
-        pair, found = await asyncio.to_thread(_read_units, file, choose, known)
+        pair, found = await asyncio.to_thread(_read_units, file, choose, options, known)
         now = iso_date(datetime.now(UTC))
         units = [
             unit._replace(date=unit.date or now)
@@ -96,21 +100,37 @@ def _held(file: SourceFile) -> SourceFile:
 
 
 def _read_units(
-    file: SourceFile, choose: ChooseLanguages, known: Options
+    file: SourceFile, choose: ChooseLanguages, asked: Options, known: Options
 ) -> tuple[Pair, list[Unit | None]]:
     if file.suffix in _MEMORIES:
         named = known.source_language, known.target_language
         pair = choose(*tmx.completed_languages(file, *named))
         return pair, list(memories.read(file, pair))
 
-    def as_stated(*stated: str) -> Pair:
-        _check_languages(file, stated, pair := choose(*stated))
+    stated: list[str] = []
+
+    def as_stated(source: str, target: str) -> Pair:
+        stated.extend((source, target))
+        _check_languages(file, (source, target), pair := choose(source, target))
         return pair
 
     content = registry.read(file, as_stated)
     if not content.is_bilingual:
         raise file.error("it has one language; learn from XLIFF, PO, TMX or .jsonl files")
-    return content.languages, list(learning.units_of(content))
+    units = list(learning.units_of(content))
+    if not (asked.target_language or languages.standardize(stated[1])):
+        _check_assumed(file, units, content.languages.target)
+    return content.languages, units
+
+
+def _check_assumed(file: SourceFile, units: list[Unit | None], language: str) -> None:
+    """The profile's language is a guess, and a wrong one would spoil the memory for good."""
+    text = " ".join(plain(unit.target) for unit in units[:_UNITS_TO_DETECT] if unit)
+    if len(text) > _LEAST_TO_DETECT and (found := detect(text, language)[0]) != language:
+        raise file.error(
+            f"it does not state its language, and seems to be in {found}, not {language}; "
+            "name the target language"
+        )
 
 
 def _check_languages(file: SourceFile, stated: Iterable[str], pair: Pair) -> None:
