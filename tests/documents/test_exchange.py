@@ -25,6 +25,8 @@ SAMPLES = {
     "a.md": "# Pumps\n\nClose the *valve*. See [this](a.md).\n\n| Part |\n|---|\n| Seal |\n",
     "a.txt": "Close the valve. A sentence that\r\nwraps.\r\n\r\nRing \x07 the <b>bell</b>.\r\n",
     "a.srt": "1\n00:00:01,000 --> 00:00:02,000\n<i>Close it.</i> Now go.\n",
+    "a.json": '{"hello": "Hello <b>{name}</b>. Go on.", "n": "{n, plural, one {# file} other {# files}}"}',
+    "a.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\nClose the\n\n00:02.000 --> 00:03.000\nvalve now.\n",
     "a.docx": docx(
         "<w:p><w:r><w:t>Close the </w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>valve.</w:t></w:r>"
         '<w:r><w:t xml:space="preserve"> Open it.</w:t></w:r></w:p>'
@@ -175,11 +177,11 @@ def test_a_changed_source_is_reported_or_without_the_hash_refused():
 
 def test_a_plural_form_and_a_context_travel_with_their_unit():
     content = read("a.txt", "%d files", target="pl")
-    content.slots[0].count, content.slots[0].context = ("%d", "5"), "status bar"
+    content.slots[0].counts, content.slots[0].context = (("%d", "5"),), "status bar"
     xliff = exchange.extract(content, file_of("a.txt", "%d files")).data
     assert b"<note>Use the plural form for %d = 5.</note>" in xliff
     (slot,) = read("a.xlf", xliff).slots
-    assert (slot.count, slot.context) == (("%d", "5"), "status bar")
+    assert (slot.counts, slot.context) == ((("%d", "5"),), "status bar")
     assert b">%d plik\xc3\xb3w<" in translated("a.xlf", xliff, {"5 files": "5 plików"}).data
 
 

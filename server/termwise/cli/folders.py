@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from termwise.base.errors import InputError
-from termwise.formats.registry import SUFFIXES
+from termwise.formats.registry import reads
 from termwise.formats.source import SourceFile
 
 # Other hidden files, such as .git and .env, are not for delivery.
@@ -45,7 +45,7 @@ class Folder:
                 self._add(file, own)
             elif not file.is_file():
                 self.skipped[file] = "it is a link to a folder, or a special file"
-            elif file.suffix.lower() in SUFFIXES or SourceFile.at(file).way_out:
+            elif reads(SourceFile.at(file)) or SourceFile.at(file).way_out:
                 self.documents.append(file)
             elif real.is_relative_to(self.path.resolve()):
                 self.others.append(file)

@@ -234,7 +234,7 @@ class TranslateCommand:
 
     def _finish(self) -> None:
         if self.report_path and self._sections:
-            self._deliver(report.render(self._sections), self.report_path)
+            self._deliver(report.render(self._sections, self.report_path.suffix), self.report_path)
         for target in self.targets if self.tmx_path else ():
             own = [s for s in self._sections if not target or s.languages.target == target]
             if len({section.languages for section in own}) > 1:

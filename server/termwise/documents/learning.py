@@ -9,6 +9,7 @@ import regex
 from termwise.documents.coding import Coded
 from termwise.documents.plan import plan_sentences
 from termwise.formats.content import Content, Slot
+from termwise.formats.plurals import with_number
 from termwise.store.units import Context, Unit
 from termwise.text import tagged
 from termwise.text.segment import Code, Kind, Part, Segment
@@ -27,8 +28,8 @@ def units_of(content: Content) -> Iterator[Unit | None]:
             yield None
             continue
         target = _numbered(slot.target, slot.source, sentence.coded)
-        if plural := slot.count:
-            target = Segment.of(target.markup.replace(*plural))
+        for plural in slot.counts:
+            target = with_number(target, *plural)
         place = lasting(item.place, slot)
         yield Unit(item.source.markup, target.markup.strip(), slot.is_draft, context=place)
 

@@ -10,6 +10,7 @@ from termwise.service.calls.evaluating import EvaluatingCalls
 from termwise.service.calls.exchange import ExchangeCalls
 from termwise.service.calls.jobs import JobCalls
 from termwise.service.calls.memories import MemoryCalls
+from termwise.service.calls.messages import MessageCalls
 from termwise.service.calls.mining import MiningCalls
 from termwise.service.calls.models import ModelCalls
 from termwise.service.calls.profiles import ProfileCalls
@@ -24,6 +25,7 @@ class Service(
     JobCalls,
     TextCalls,
     ExchangeCalls,
+    MessageCalls,
     MiningCalls,
     TermCalls,
     MemoryCalls,

@@ -76,7 +76,7 @@ def _add(parent: Element, name: str, text: str = "", **attributes: str) -> Eleme
 
 def _describe(unit: Element, slot: Slot) -> None:
     """Notes for the translator, and the same as data for `described`."""
-    counts = [slot.count] if slot.count else []
+    counts = slot.counts
     if slot.keys:
         unit.set("resname", writable(slot.keys[0]))
     facts = [(_KEY, key) for key in slot.keys[1:]] + [(_CONTEXT, slot.context)] * bool(slot.context)
@@ -124,7 +124,7 @@ def described(slot: Slot, unit: Element) -> Slot:
             slot = replace(slot, context=text)
         elif kind == _COUNT:
             number, _, placeholder = text.partition(" ")
-            slot = replace(slot, count=(placeholder, number))
+            slot = replace(slot, counts=(*slot.counts, (placeholder, number)))
     return slot
 
 
