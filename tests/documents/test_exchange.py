@@ -25,8 +25,10 @@ SAMPLES = {
     "a.md": "# Pumps\n\nClose the *valve*. See [this](a.md).\n\n| Part |\n|---|\n| Seal |\n",
     "a.txt": "Close the valve. A sentence that\r\nwraps.\r\n\r\nRing \x07 the <b>bell</b>.\r\n",
     "a.srt": "1\n00:00:01,000 --> 00:00:02,000\n<i>Close it.</i> Now go.\n",
-    "a.json": '{"hello": "Hello <b>{name}</b>. Go on.", "n": "{n, plural, one {# file} other {# files}}"}',
-    "a.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\nClose the\n\n00:02.000 --> 00:03.000\nvalve now.\n",
+    "a.json": '{"hello": "Hello <b>{name}</b>. Go on.", '
+    '"n": "{n, plural, one {# file} other {# files}}"}',
+    "a.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\nClose the\n\n"
+    "00:02.000 --> 00:03.000\nvalve now.\n",
     "a.docx": docx(
         "<w:p><w:r><w:t>Close the </w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>valve.</w:t></w:r>"
         '<w:r><w:t xml:space="preserve"> Open it.</w:t></w:r></w:p>'
