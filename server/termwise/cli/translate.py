@@ -48,6 +48,7 @@ def translate(
     engine: options.Engine = None,
     server: options.Server = None,
     ignore: options.Ignore = None,
+    meaning: options.Meaning = False,
     no_cache: options.NoCache = False,
     no_repair: Annotated[
         bool, typer.Option("--no-repair", help="Check the model's answers, but do not repair them.")
@@ -60,7 +61,7 @@ def translate(
         raise InputError("name files, - for standard input, or --text: one of them")
     with options.frontend(server, model, engine) as frontend:
         settings = options.files(termbases, dictionaries, memories)
-        settings |= {"profile": profile, "formality": formality, "style": style}
+        settings |= {"profile": profile, "formality": formality, "style": style, "meaning": meaning}
         settings |= {"no_cache": no_cache, "no_repair": no_repair, "ignore": tuple(ignore or ())}
         command = TranslateCommand(
             frontend,
