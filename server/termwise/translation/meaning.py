@@ -92,14 +92,16 @@ def _rising(value: float, middle: float, width: float) -> float:
 
 
 def _chances(seen: Signs, is_negated: bool) -> dict[str, float]:
-    """`benchmarks/meaning.py` set the numbers, with Granite."""
+    """The numbers were set with Granite, on the first half of `benchmarks/meaning.py`'s rows."""
+    contradiction, early_end, all_tokens = (
+        math.log(value + 0.001) for value in (seen.contradiction, seen.early_end, seen.all_tokens)
+    )
+    surprise = all_tokens + 0.05 * seen.worst_token + 0.15 * early_end + 0.05 * contradiction
     return {
-        "it may contradict the source": max(
-            _rising(math.log(seen.contradiction + 1e-6), 0, 0.5), 0.6 * is_negated
-        ),
-        "a part may be missing": _rising(seen.early_end / 4 + 4 * seen.shortness, 2, 0.3),
+        "it may contradict the source": max(_rising(contradiction, 0.9, 0.2), 0.6 * is_negated),
+        "a part may be missing": _rising(seen.early_end / 4 + 4 * seen.shortness, 3.5, 0.4),
         # People's free translations surprise a model too, so this alone is never a high risk.
-        "": 0.45 * _rising(seen.worst_token / 4 + math.sqrt(seen.all_tokens) / 2, 6, 1.5),
+        "": 0.4 * _rising(surprise, 3.3, 0.6),
     }
 
 

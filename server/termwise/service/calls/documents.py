@@ -85,9 +85,7 @@ class DocumentCalls(SegmentCalls):
         async def prepare(passages: Sequence[Passage]) -> None:
             """A model that cannot be had, or that lacks a language, is no segment's fault."""
             for passage in passages:
-                is_plain = (
-                    len(passage.source.markup) <= limits.LONGEST_SEGMENT and not setup.meaning
-                )
+                is_plain = len(passage.source.markup) <= limits.LONGEST_SEGMENT
                 if not (is_plain and (result := await pipeline.without_model(setup, passage))):
                     await self._runtime.model.selection(content.languages)
                     return
