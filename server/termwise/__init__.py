@@ -5,13 +5,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from termwise.api.python.translator import Translator
-    from termwise.base.errors import EngineError, InputError, NotFoundError, TermwiseError
+    from termwise.base.errors import (
+        ConflictError,
+        EngineError,
+        InputError,
+        NotFoundError,
+        TermwiseError,
+    )
     from termwise.client import Client
     from termwise.text.concept import Status, TermPair
     from termwise.translation.item import Item
 
 __all__ = [
     "Client",
+    "ConflictError",
     "EngineError",
     "InputError",
     "Item",

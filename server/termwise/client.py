@@ -11,7 +11,8 @@ import grpc
 
 from termwise.api import wire
 from termwise.api.access import DEFAULT_ADDRESS, is_loopback
-from termwise.api.python.frontend import Frontend, Method, P
+from termwise.api.python.frontend import Frontend
+from termwise.api.python.settings import Method, P
 from termwise.base import errors
 from termwise.base.errors import EngineError, InputError, NotFoundError
 from termwise.documents.result import Progress, TranslatedDocument
@@ -29,6 +30,7 @@ T = TypeVar("T")
 _ERRORS = {
     grpc.StatusCode.NOT_FOUND: NotFoundError,
     grpc.StatusCode.INVALID_ARGUMENT: InputError,
+    grpc.StatusCode.ABORTED: errors.ConflictError,
     grpc.StatusCode.UNAUTHENTICATED: errors.TokenError,
     grpc.StatusCode.PERMISSION_DENIED: errors.ForbiddenError,
     grpc.StatusCode.RESOURCE_EXHAUSTED: errors.OverloadError,

@@ -6,6 +6,7 @@ _STATUSES: dict[type[Exception], tuple[str, int]] = {
     errors.TokenError: ("UNAUTHENTICATED", 401),
     errors.ForbiddenError: ("PERMISSION_DENIED", 403),
     errors.NotFoundError: ("NOT_FOUND", 404),
+    errors.ConflictError: ("ABORTED", 409),
     errors.InputError: ("INVALID_ARGUMENT", 400),
     errors.OverloadError: ("RESOURCE_EXHAUSTED", 429),
     errors.EngineError: ("UNAVAILABLE", 503),

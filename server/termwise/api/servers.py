@@ -30,10 +30,13 @@ class Servers:
         self.grpc = GrpcServer(service, grpc, access(grpc))
         self.http = HttpServer(service, http, access(http), self.grpc.address) if http else None
         self._watching: asyncio.Task[None] | None = None
+        self._resuming: asyncio.Task[object] | None = None
+        """Asking for the stored jobs has those go on that were interrupted."""
 
     async def start(self) -> None:
         """Before the model is there: requests wait for it, and the web page shows its state."""
         await self.grpc.start()
+        self._resuming = asyncio.create_task(self._service.list_jobs())
         if self.http:
             await self.http.start()
 

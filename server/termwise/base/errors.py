@@ -1,10 +1,18 @@
 """The errors that users see. Each message is one line that names the cause."""
 
 import logging
+from typing import Self
 
 
 class TermwiseError(Exception):
     """Base of every error that Termwise raises on purpose."""
+
+    without_flags = ""
+    """The message for the web page, if the usual one names a command's flags."""
+
+    def advising(self, flags: str, in_words: str) -> Self:
+        self.without_flags, self.args = f"{self}; {in_words}", (f"{self}; {flags}",)
+        return self
 
 
 class InputError(TermwiseError):
@@ -13,6 +21,10 @@ class InputError(TermwiseError):
 
 class NotFoundError(InputError):
     """A named profile, upload or model does not exist: gRPC NOT_FOUND."""
+
+
+class ConflictError(InputError):
+    """Someone else has changed a segment since it was read: gRPC ABORTED."""
 
 
 class TokenError(InputError):
@@ -41,10 +53,10 @@ def first_line(error: BaseException) -> str:
     return lines[0] if lines else type(error).__name__
 
 
-def told(error: BaseException) -> str:
+def told(error: BaseException, names_flags: bool = True) -> str:
     """What a caller may be told. A foreign error's message may quote the text."""
     if isinstance(error, TermwiseError):
-        return str(error)[:1000]
+        return (str(error) if names_flags else error.without_flags or str(error))[:1000]
     if isinstance(error, OSError) and error.strerror:
         return f"the server's disk failed: {error.strerror.lower()}"
     logging.getLogger("termwise").error("a call failed with %s", type(error).__name__)

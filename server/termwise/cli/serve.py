@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from termwise.api.access import DEFAULT_ADDRESS, DEFAULT_HTTP_ADDRESS, Access
+from termwise.base.errors import TermwiseError
 from termwise.cli import options
 from termwise.cli.console import say
 
@@ -59,7 +60,16 @@ def serve(
                     threading.Thread(
                         target=webbrowser.open, args=[servers.http.url], daemon=True
                     ).start()
-            info = loading.result()
+            try:
+                info = loading.result()
+            except TermwiseError as error:
+                if not servers.http:
+                    raise
+                say(f"the model failed to load: {error}")
+                say("the web page stays open; try again on its Status tab")
+                while not translator.service.model_state().engine:
+                    threading.Event().wait(0.25)
+                info = translator.model()
             translator.run(servers.watch_engine())
             if info.notice:
                 say(f"note: {info.notice}")

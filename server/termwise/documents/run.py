@@ -26,7 +26,7 @@ OnProgress = Callable[[Progress], None]
 
 # So many in a row are the engine's fault, not the segments'.
 _MOST_FAILURES = 20
-_MADE = {"memory": Made.EXACT_MATCH, "adapted": Made.ADAPTED_MATCH}
+MADE = {"memory": Made.EXACT_MATCH, "adapted": Made.ADAPTED_MATCH}
 _BAD_CODES = NO_TRANSLATION.finding("the translation's tags would have damaged the file")
 
 
@@ -51,10 +51,10 @@ class DocumentRun:
         items = list(dict.fromkeys(s.item for _, own in plan for s in own if s.item))
         if self.prepare:
             await self.prepare(items)
-        results = dict(zip(items, await self._translated(items), strict=True))
+        results = dict(zip(items, await self.translated(items), strict=True))
         kept = [slot for slot in self.content.slots if not self._is_open(slot)]
         redo = await asyncio.to_thread(consistency.deviations, results, kept, self.check)
-        redone = await self._translated([again for _, again in redo], done=len(items))
+        redone = await self.translated([again for _, again in redo], done=len(items))
         for (item, again), result in zip(redo, redone, strict=True):
             results[item] = consistency.better(results[item], result, again)
         rows = await asyncio.to_thread(lambda: list(self._fill(plan, results)))
@@ -69,7 +69,7 @@ class DocumentRun:
             self.content, self._is_open, self.depends_on_context, self.is_translated
         )
 
-    async def _translated(self, items: Sequence[Passage], done: int = 0) -> list[Result]:
+    async def translated(self, items: Sequence[Passage], done: int = 0) -> list[Result]:
         total, failures = done + len(items), 0
 
         async def attempt(item: Passage) -> Result:
@@ -104,7 +104,7 @@ class DocumentRun:
                 if sentence.item is None:
                     targets.append(sentence.source)
                     continue
-                target, result = _restored(sentence, slot, results[sentence.item])
+                target, result = fitted(sentence, slot, results[sentence.item])
                 if target is not None and slot.limit:
                     used[slot.limit] += slot.limit.measure(target.text)
                     findings = too_long(slot.limit, used[slot.limit])
@@ -114,13 +114,13 @@ class DocumentRun:
                     result, findings=tuple(f for f in result.findings if f.id not in off)
                 )
                 notes += [Note(str(finding.id), finding.message) for finding in result.findings]
-                made = _MADE.get(result.origin.kind, Made.BY_MACHINE)
+                made = MADE.get(result.origin.kind, Made.BY_MACHINE)
                 targets.append(target)
                 yield Row(slot.label, result.as_text())
             fill_slot(self.content, slot, own, targets, notes, made)
 
 
-def _restored(sentence: Sentence, slot: Slot, result: Result) -> tuple[Segment | None, Result]:
+def fitted(sentence: Sentence, slot: Slot, result: Result) -> tuple[Segment | None, Result]:
     if not result.target.parts:
         return None, result
     if slot.count:

@@ -126,6 +126,7 @@ def imported(file: SourceFile, languages: Pair, stem: Path, is_unconfirmed: bool
             units.extend(counted())
             _take_over_notes(stem, units)
             units.set_note("counts", counts)
+            units.set_note("languages", sorted(reading.languages))
             units.set_note("reading", reading.sentences())
 
     def index_units(into: Path) -> None:

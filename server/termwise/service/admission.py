@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from termwise.base.errors import TermwiseError
+from termwise.base.errors import told
 from termwise.engines.base import Engine, Priority
 
 # Background work leaves this share of the slots free, so that an interactive request need not wait.
@@ -53,8 +53,8 @@ class Admission:
             await dead.close()
         try:
             self._engine = await self._start()
-        except TermwiseError as error:
-            self.failure = str(error)
+        except Exception as error:
+            self.failure = told(error)
             raise
         self._slots, self.failure = self._engine.slots, ""
         return self._engine

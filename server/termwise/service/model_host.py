@@ -56,13 +56,14 @@ class ModelHost:
         return engine
 
     async def generator(
-        self, profile: str, no_cache: bool, on_preview: Callable[[str], None] | None = None
+        self,
+        profile: str,
+        no_cache: bool,
+        on_preview: Callable[[str], None] | None = None,
+        job: str = "",
     ) -> CachedGenerator:
-        chosen, answers = (
-            await self.selection(),
-            None if no_cache else self._answers,
-        )
-        return CachedGenerator(chosen, self._work, answers, profile, on_preview)
+        answers = None if no_cache else self._answers.of_job(job)
+        return CachedGenerator(await self.selection(), self._work, answers, profile, on_preview)
 
     async def close(self) -> None:
         await self._work.close()

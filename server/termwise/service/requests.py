@@ -24,6 +24,8 @@ class Options:
     frequent_words: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     meaning: bool = False
+    job: str = ""
+    """The id of the stored job that asks. The server's defaults do not apply. Not on the wire."""
     glossary: str = ""
     """The id of a stored glossary, which goes before every termbase. Not on the wire."""
     is_bare: bool = False
@@ -94,6 +96,10 @@ class Job:
     segments: int = 0
     flawed: int = 0
     kept: int = 0
+    confirmed: int = 0
+    source_language: str = ""
+    target_language: str = ""
+    is_improving: bool = False
 
 
 class TranslatedText(NamedTuple):

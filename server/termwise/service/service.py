@@ -12,6 +12,7 @@ from termwise.service.calls.memories import MemoryCalls
 from termwise.service.calls.mining import MiningCalls
 from termwise.service.calls.models import ModelCalls
 from termwise.service.calls.profiles import ProfileCalls
+from termwise.service.calls.review import ReviewCalls
 from termwise.service.calls.terms import TermCalls
 from termwise.service.calls.texts import TextCalls
 from termwise.service.runtime import Runtime
@@ -21,6 +22,7 @@ ModelChoice = str | Selection | None
 
 class Service(
     JobCalls,
+    ReviewCalls,
     TextCalls,
     MiningCalls,
     TermCalls,

@@ -41,13 +41,16 @@ class Setups:
 
     def resolved(self, asked: Options) -> Options:
         """With what the request leaves open filled in from its profile."""
-        if not asked.profile:
-            asked = _completed(replace(asked, profile=self.defaults.profile), self.defaults)
+        if not asked.profile and not asked.job:
+            asked = self.with_defaults(asked)
         limits.check_ignored(asked.ignore)
         if asked.profile:
             asked = _completed(asked, self._store.profile(asked.profile))
         limits.check_style(asked.formality, asked.style)
         return asked
+
+    def with_defaults(self, asked: Options) -> Options:
+        return _completed(replace(asked, profile=self.defaults.profile), self.defaults)
 
     async def current(self, asked: Options, model: Model | None = None) -> Setup:
         """Made once, and again only if a profile, a term or a memory has changed since."""
@@ -149,7 +152,8 @@ class Setups:
 
 def languages_of(options: Options) -> Pair:
     if not options.source_language or not options.target_language:
-        raise InputError("the source and target languages are needed (--from, --to)")
+        error = InputError("the source and target languages are needed")
+        raise error.advising("add --from and --to", "choose both")
     return Pair.parse(options.source_language, options.target_language)
 
 

@@ -15,6 +15,7 @@ from termwise.terms.overlay import Overlay
 from termwise.terms.termbase import Termbase
 from termwise.text.concept import Status, TermPair
 from termwise.text.languages import Pair
+from termwise.text.words import searchable
 
 _TYPED = (EditKind.ADDED, EditKind.REMOVED)
 
@@ -43,7 +44,7 @@ class Terminology:
             return any(p is pair for term in find_terms(pair.source, layers) for p in term.pairs)
 
         added, accepted = (
-            [pair for pair in own if text.casefold() in pair.searched]
+            [pair for pair in own if searchable(text) in pair.searched]
             for own in (overlay.added, overlay.accepted)
         )
         yield from (ListedTerm(pair, "") for pair in chain(added, filter(fills_a_gap, accepted)))

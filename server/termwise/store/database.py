@@ -13,7 +13,9 @@ from termwise.base.errors import EngineError
 class Database:
     """One connection, shared by threads in turn."""
 
-    def __init__(self, path: Path, migrations: Sequence[str], durable: bool = True) -> None:
+    def __init__(
+        self, path: Path, migrations: Sequence[str], durable: bool = True, journal: str = "WAL"
+    ) -> None:
         """Format version n is what the first n `migrations` make. Never edit a released one."""
         self._path = path
         self._lock = threading.RLock()
@@ -25,7 +27,8 @@ class Database:
                 path, timeout=60, isolation_level=None, check_same_thread=False
             )
             self._connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                f"PRAGMA journal_mode = {journal};"
+                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
                 f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'};"
             )
         if self._version() != len(migrations):

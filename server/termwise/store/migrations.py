@@ -60,6 +60,11 @@ MIGRATIONS = [
         iif(status = 'discarded', 'removed', 'added'), source, target,
         iif(status = 'discarded', 'admitted', status), part_of_speech, definition, TRUE
         FROM own_terms ORDER BY rowid;
-    DROP TABLE own_terms
+    DROP TABLE own_terms;
+    CREATE TABLE jobs (id TEXT PRIMARY KEY, profile TEXT REFERENCES profiles ON DELETE CASCADE);
+    CREATE TABLE job_files (
+        job TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE,
+        sha256 TEXT NOT NULL REFERENCES files
+    )
     """,
 ]

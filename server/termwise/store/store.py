@@ -15,6 +15,7 @@ from termwise.base.errors import EngineError, InputError, NotFoundError
 from termwise.store.database import Database
 from termwise.store.edits import EditLog
 from termwise.store.glossaries import Glossaries
+from termwise.store.jobs import Jobs
 from termwise.store.migrations import MIGRATIONS
 from termwise.store.profile import File, Files, Profile
 from termwise.store.tokens import Tokens
@@ -49,6 +50,7 @@ class Store:
         self.edits = partial(EditLog, self._database)
         self.glossaries = partial(Glossaries, self._database)
         self.tokens = Tokens(self._database)
+        self.jobs = Jobs(self._database, home / "documents")
         self.pinned: set[str] = set()
         """Files that this process needs, though no profile may name them."""
         self._folder, self._imports = home / "files", home / "imports"
@@ -132,7 +134,8 @@ class Store:
             with self._database.transaction() as connection:
                 if connection.execute(
                     "DELETE FROM files WHERE sha256 = ? "
-                    "AND sha256 NOT IN (SELECT sha256 FROM profile_files)",
+                    "AND sha256 NOT IN "
+                    "(SELECT sha256 FROM profile_files UNION SELECT sha256 FROM job_files)",
                     (sha256,),
                 ).rowcount:
                     (self._folder / sha256).unlink(missing_ok=True)
@@ -187,5 +190,6 @@ class Store:
         self.tokens.forget_profile(name)
         shutil.rmtree(self.confirmed_folder(name), ignore_errors=True)
         self._database.query("DELETE FROM profiles WHERE name = ?", name)
+        self.jobs.sweep()
         self.delete_unnamed(file.sha256 for file in files)
         self._database.erase_history()

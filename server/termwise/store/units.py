@@ -94,6 +94,12 @@ def _unit(source: str, target: str, machine: int, date: str, author: str, contex
     return Unit(source, target, bool(machine), date, author, places)
 
 
+def _any_case(sign: str) -> str:
+    """As a pattern for GLOB, since SQLite's LIKE knows only the case of ASCII."""
+    forms = {form for form in (sign, sign.lower(), sign.upper()) if len(form) == 1}
+    return f"[{''.join(forms)}]" if len(forms) > 1 or sign in "*?[" else sign
+
+
 class Units:
     def __init__(self, path: Path) -> None:
         self._database = Database(path, _MIGRATIONS)
@@ -119,6 +125,16 @@ class Units:
             if not (unit.is_machine and by_person):
                 connection.execute(f"DELETE {same}", place)
                 connection.execute(_INSERT, _row(unit, key))
+
+    def remove(self, unit: Unit) -> None:
+        sql = "DELETE FROM units WHERE source = ? AND target = ? AND context = ?"
+        self._database.query(sql, unit.source, unit.target, _written(unit.context))
+
+    def containing(self, words: Sequence[str], limit: int) -> list[Unit]:
+        """With these words in this order on one side, in whatever case. The last added first."""
+        pattern = "*".join(["", *("".join(map(_any_case, word)) for word in words), ""])
+        either = "source GLOB ?1 OR target GLOB ?1 ORDER BY id DESC LIMIT ?2"
+        return list(self._select(either, pattern, limit).values())
 
     def _select(self, condition: str, *parameters: object) -> dict[int, Unit]:
         fields = "id, source, target, is_machine, date, author, context"

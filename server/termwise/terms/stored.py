@@ -18,6 +18,7 @@ from termwise.terms.matcher import Matcher, Step, paths
 from termwise.terms.termbase import Termbase, TermReader
 from termwise.text.concept import Status, TermPair
 from termwise.text.languages import Pair
+from termwise.text.words import searchable
 
 _FILE = "terms.sqlite3"
 _PAGE = 5000
@@ -100,7 +101,7 @@ class StoredTermbase(Termbase):
     def search(self, text: str, limit: int) -> list[TermPair]:
         condition = "WHERE instr(searched, ?1) ORDER BY instr(searched, ?1) > 1, id LIMIT ?2"
         return (
-            self._pairs.select(condition, text.casefold(), limit) if text else self._pairs[:limit]
+            self._pairs.select(condition, searchable(text), limit) if text else self._pairs[:limit]
         )
 
 

@@ -12,6 +12,7 @@ from termwise.formats.terms.vocabulary import clean
 from termwise.terms.matcher import Match, Matcher
 from termwise.text.concept import Concept, Status, TermPair
 from termwise.text.languages import Pair, english_name, match_pair
+from termwise.text.words import searchable
 
 
 class TermReader:
@@ -112,7 +113,7 @@ class Termbase:
 
     def search(self, text: str, limit: int) -> list[TermPair]:
         """The pairs that have `text` on either side, in whatever case."""
-        return [pair for pair in self.pairs if text.casefold() in pair.searched][:limit]
+        return [pair for pair in self.pairs if searchable(text) in pair.searched][:limit]
 
 
 def _pairs(concept: Concept, languages: Pair) -> Iterator[TermPair]:

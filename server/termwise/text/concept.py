@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from termwise.text.languages import Pair, match_pair
+from termwise.text.words import searchable
 
 
 class Status(StrEnum):
@@ -54,4 +55,4 @@ class TermPair:
     @property
     def searched(self) -> str:
         """What a search by a person looks through."""
-        return f"{self.source}\n{self.target}".casefold()
+        return searchable(f"{self.source}\n{self.target}")

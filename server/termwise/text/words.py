@@ -20,6 +20,8 @@ _TOKEN = regex.compile(
     regex.V1,
 )
 NUMBER = regex.compile(r"\d+(?:[.,'’٫٬]\d+|[\u00a0\u202f\u2009]\d{3}(?!\d))*")
+# In other scripts, a mark is a vowel or makes another letter.
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}е])\p{Mn}+")
 _SAME = {**dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u0307")), ord("’"): "'", ord("ё"): "е"}
 
 
@@ -55,3 +57,9 @@ def words(text: str) -> list[Token]:
 def fold(word: str) -> str:
     """The form in which two spellings of one word are equal."""
     return unicodedata.normalize("NFKC", word).lower().translate(_SAME)
+
+
+def searchable(text: str) -> str:
+    """As a person may type it into a search: without case and accents."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", bare)

@@ -19,7 +19,8 @@ reflection services need no token.
 
 Errors. The status message is one line for the user, and names the cause.
   INVALID_ARGUMENT    a bad language, file or field, or a text past the limit
-  NOT_FOUND           an unknown profile or file hash
+  NOT_FOUND           an unknown profile, job or file hash
+  ABORTED             a job's segment was changed elsewhere since it was read
   UNAUTHENTICATED     a missing or wrong token
   PERMISSION_DENIED   the token is limited to other profiles, or may not change them
   RESOURCE_EXHAUSTED  too many segments are waiting (retry later), or a message over 4 MiB
@@ -725,7 +726,8 @@ class Origin(_message.Message):
     CONTEXT_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """"model", "cache", "memory" for a person's exact match, "adapted" for a match that was given
-    other numbers or tags, or "source" for a text with nothing to translate.
+    other numbers or tags, or "source" for a text with nothing to translate. In a job also "file"
+    for the document's own target, and "repetition" for a copy of a confirmed segment.
     """
     model: _builtins.str
     """The model's name and its prompt style."""
@@ -1263,12 +1265,14 @@ class FileInfo(_message.Message):
     skipped: _builtins.int
     """Entries that were left out."""
     pairs: _builtins.int
-    """Of a termbase or dictionary: its pairs, and all its languages."""
+    """Of a termbase or dictionary."""
     units: _builtins.int
     """Of a memory: its units, and how many of them no person has confirmed."""
     machine: _builtins.int
     @_builtins.property
-    def languages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def languages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """All that the file has."""
+
     @_builtins.property
     def reading(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """How it was read and what was left out, in English sentences for people."""
@@ -1341,6 +1345,26 @@ class SearchMemoryResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SearchMemoryResponse: _TypeAlias = SearchMemoryResponse  # noqa: Y015
+
+@_typing.final
+class SearchConcordanceResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UNITS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def units(self) -> _containers.RepeatedCompositeFieldContainer[Global___Unit]: ...
+    def __init__(
+        self,
+        *,
+        units: _abc.Iterable[Global___Unit] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["units", b"units"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SearchConcordanceResponse: _TypeAlias = SearchConcordanceResponse  # noqa: Y015
 
 @_typing.final
 class Match(_message.Message):
@@ -1688,23 +1712,33 @@ class Job(_message.Message):
     SEGMENTS_FIELD_NUMBER: _builtins.int
     FLAWED_FIELD_NUMBER: _builtins.int
     KEPT_FIELD_NUMBER: _builtins.int
+    CONFIRMED_FIELD_NUMBER: _builtins.int
+    SOURCE_LANGUAGE_FIELD_NUMBER: _builtins.int
+    TARGET_LANGUAGE_FIELD_NUMBER: _builtins.int
+    IS_IMPROVING_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
     profile: _builtins.str
     state: _builtins.str
     """"running", "done", "failed" or "cancelled"."""
     done: _builtins.int
-    """As in Progress."""
+    """The segments that have a target by now, of those to translate. Each repetition counts."""
     total: _builtins.int
     seconds_left: _builtins.float
     error: _builtins.str
     output: _builtins.str
-    """Once it is done: a name for the translated file, its segments, those with findings, and
-    those that were left alone.
-    """
+    """A name for the translated file."""
     segments: _builtins.int
+    """Segments: all but the kept ones; those with findings; those that are locked or still have the
+    file's own target; and those that the user has confirmed.
+    """
     flawed: _builtins.int
     kept: _builtins.int
+    confirmed: _builtins.int
+    source_language: _builtins.str
+    target_language: _builtins.str
+    is_improving: _builtins.bool
+    """Drafts are being made or checked again."""
     def __init__(
         self,
         *,
@@ -1720,10 +1754,14 @@ class Job(_message.Message):
         segments: _builtins.int = ...,
         flawed: _builtins.int = ...,
         kept: _builtins.int = ...,
+        confirmed: _builtins.int = ...,
+        source_language: _builtins.str = ...,
+        target_language: _builtins.str = ...,
+        is_improving: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "error", b"error", "flawed", b"flawed", "id", b"id", "kept", b"kept", "name", b"name", "output", b"output", "profile", b"profile", "seconds_left", b"seconds_left", "segments", b"segments", "state", b"state", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirmed", b"confirmed", "done", b"done", "error", b"error", "flawed", b"flawed", "id", b"id", "is_improving", b"is_improving", "kept", b"kept", "name", b"name", "output", b"output", "profile", b"profile", "seconds_left", b"seconds_left", "segments", b"segments", "source_language", b"source_language", "state", b"state", "target_language", b"target_language", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1788,7 +1826,7 @@ class GetJobFileRequest(_message.Message):
 Global___GetJobFileRequest: _TypeAlias = GetJobFileRequest  # noqa: Y015
 
 @_typing.final
-class RemoveJobRequest(_message.Message):
+class JobRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     JOB_ID_FIELD_NUMBER: _builtins.int
@@ -1804,7 +1842,7 @@ class RemoveJobRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___RemoveJobRequest: _TypeAlias = RemoveJobRequest  # noqa: Y015
+Global___JobRequest: _TypeAlias = JobRequest  # noqa: Y015
 
 @_typing.final
 class RemoveJobResponse(_message.Message):
@@ -1820,3 +1858,299 @@ class RemoveJobResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RemoveJobResponse: _TypeAlias = RemoveJobResponse  # noqa: Y015
+
+@_typing.final
+class StopJobResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StopJobResponse: _TypeAlias = StopJobResponse  # noqa: Y015
+
+@_typing.final
+class RecheckJobResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecheckJobResponse: _TypeAlias = RecheckJobResponse  # noqa: Y015
+
+@_typing.final
+class ListSegmentsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JOB_ID_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    job_id: _builtins.str
+    since: _builtins.int
+    """Only the segments with a higher version."""
+    def __init__(
+        self,
+        *,
+        job_id: _builtins.str = ...,
+        since: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["job_id", b"job_id", "since", b"since"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSegmentsRequest: _TypeAlias = ListSegmentsRequest  # noqa: Y015
+
+@_typing.final
+class ListSegmentsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEGMENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def segments(self) -> _containers.RepeatedCompositeFieldContainer[Global___JobSegment]:
+        """The lowest version first."""
+
+    def __init__(
+        self,
+        *,
+        segments: _abc.Iterable[Global___JobSegment] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["segments", b"segments"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSegmentsResponse: _TypeAlias = ListSegmentsResponse  # noqa: Y015
+
+@_typing.final
+class JobSegment(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    TRANSLATION_FIELD_NUMBER: _builtins.int
+    MATCH_FIELD_NUMBER: _builtins.int
+    DISMISSED_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    EDITED_VERSION_FIELD_NUMBER: _builtins.int
+    IS_STALE_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """From 1, in the document's order."""
+    label: _builtins.str
+    """The unit's id or line, in the formats that have one."""
+    state: _builtins.str
+    """"waiting" for its draft, "draft", "kept" as the file has it, "locked" in the file, "edited"
+    or "confirmed". Termwise changes only the first two by itself.
+    """
+    match: _builtins.int
+    """How well the memories matched when the draft was made: from 50 to 100, or 0."""
+    version: _builtins.int
+    """Each change to any of the job's segments has the next version."""
+    edited_version: _builtins.int
+    """Of the user's last change to its target or state."""
+    is_stale: _builtins.bool
+    """A better draft is being made."""
+    @_builtins.property
+    def translation(self) -> Global___Translation:
+        """The file's own codes appear as <g1>, </g1> and <x2/>. After an edit, the origin is still that
+        of the text which was edited.
+        """
+
+    @_builtins.property
+    def dismissed(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]: ...
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        label: _builtins.str = ...,
+        state: _builtins.str = ...,
+        translation: Global___Translation | None = ...,
+        match: _builtins.int = ...,
+        dismissed: _abc.Iterable[Global___Finding] | None = ...,
+        version: _builtins.int = ...,
+        edited_version: _builtins.int = ...,
+        is_stale: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["translation", b"translation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dismissed", b"dismissed", "edited_version", b"edited_version", "is_stale", b"is_stale", "label", b"label", "match", b"match", "number", b"number", "state", b"state", "translation", b"translation", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JobSegment: _TypeAlias = JobSegment  # noqa: Y015
+
+@_typing.final
+class EditSegmentsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JOB_ID_FIELD_NUMBER: _builtins.int
+    EDITS_FIELD_NUMBER: _builtins.int
+    job_id: _builtins.str
+    @_builtins.property
+    def edits(self) -> _containers.RepeatedCompositeFieldContainer[Global___SegmentEdit]: ...
+    def __init__(
+        self,
+        *,
+        job_id: _builtins.str = ...,
+        edits: _abc.Iterable[Global___SegmentEdit] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edits", b"edits", "job_id", b"job_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EditSegmentsRequest: _TypeAlias = EditSegmentsRequest  # noqa: Y015
+
+@_typing.final
+class SegmentEdit(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    CONFIRMS_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    target: _builtins.str
+    version: _builtins.int
+    """The segment's version when it was read, or the id of your last step on it. If a person has
+    given it another target since, the call fails with ABORTED.
+    """
+    confirms: _builtins.bool
+    """It enters the profile's memory, fills its untouched repetitions, and has similar drafts made
+    again. It needs each tag of its source.
+    """
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        target: _builtins.str = ...,
+        version: _builtins.int = ...,
+        confirms: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirms", b"confirms", "number", b"number", "target", b"target", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SegmentEdit: _TypeAlias = SegmentEdit  # noqa: Y015
+
+@_typing.final
+class Step(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    CHANGED_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    """For UndoStep. It is also the job's version after the step. 0 if nothing has changed."""
+    changed: _builtins.int
+    """Segments, with the repetitions that were filled."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.int = ...,
+        changed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed", b"changed", "id", b"id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Step: _TypeAlias = Step  # noqa: Y015
+
+@_typing.final
+class ReplaceTextRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JOB_ID_FIELD_NUMBER: _builtins.int
+    FIND_FIELD_NUMBER: _builtins.int
+    REPLACEMENT_FIELD_NUMBER: _builtins.int
+    MATCH_CASE_FIELD_NUMBER: _builtins.int
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    job_id: _builtins.str
+    find: _builtins.str
+    replacement: _builtins.str
+    match_case: _builtins.bool
+    @_builtins.property
+    def numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Only in these segments. Empty means all."""
+
+    def __init__(
+        self,
+        *,
+        job_id: _builtins.str = ...,
+        find: _builtins.str = ...,
+        replacement: _builtins.str = ...,
+        match_case: _builtins.bool = ...,
+        numbers: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["find", b"find", "job_id", b"job_id", "match_case", b"match_case", "numbers", b"numbers", "replacement", b"replacement"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplaceTextRequest: _TypeAlias = ReplaceTextRequest  # noqa: Y015
+
+@_typing.final
+class DismissFindingRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JOB_ID_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    FINDING_FIELD_NUMBER: _builtins.int
+    job_id: _builtins.str
+    number: _builtins.int
+    @_builtins.property
+    def finding(self) -> Global___Finding: ...
+    def __init__(
+        self,
+        *,
+        job_id: _builtins.str = ...,
+        number: _builtins.int = ...,
+        finding: Global___Finding | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["finding", b"finding"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finding", b"finding", "job_id", b"job_id", "number", b"number"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DismissFindingRequest: _TypeAlias = DismissFindingRequest  # noqa: Y015
+
+@_typing.final
+class UndoStepRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JOB_ID_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
+    job_id: _builtins.str
+    step: _builtins.int
+    def __init__(
+        self,
+        *,
+        job_id: _builtins.str = ...,
+        step: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["job_id", b"job_id", "step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoStepRequest: _TypeAlias = UndoStepRequest  # noqa: Y015

@@ -114,6 +114,11 @@ class TermwiseStub:
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.SearchRequest.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.SearchMemoryResponse.FromString,
                 _registered_method=True)
+        self.SearchConcordance = channel.unary_unary(
+                '/termwise.v1.Termwise/SearchConcordance',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.SearchRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.SearchConcordanceResponse.FromString,
+                _registered_method=True)
         self.SearchTerms = channel.unary_unary(
                 '/termwise.v1.Termwise/SearchTerms',
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.SearchRequest.SerializeToString,
@@ -149,6 +154,11 @@ class TermwiseStub:
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.Job.FromString,
                 _registered_method=True)
+        self.GetJob = channel.unary_unary(
+                '/termwise.v1.Termwise/GetJob',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Job.FromString,
+                _registered_method=True)
         self.ListJobs = channel.unary_unary(
                 '/termwise.v1.Termwise/ListJobs',
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.ListJobsRequest.SerializeToString,
@@ -159,10 +169,50 @@ class TermwiseStub:
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.GetJobFileRequest.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.FilePiece.FromString,
                 _registered_method=True)
+        self.StopJob = channel.unary_unary(
+                '/termwise.v1.Termwise/StopJob',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.StopJobResponse.FromString,
+                _registered_method=True)
+        self.ResumeJob = channel.unary_unary(
+                '/termwise.v1.Termwise/ResumeJob',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Job.FromString,
+                _registered_method=True)
         self.RemoveJob = channel.unary_unary(
                 '/termwise.v1.Termwise/RemoveJob',
-                request_serializer=termwise_dot_v1_dot_termwise__pb2.RemoveJobRequest.SerializeToString,
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.RemoveJobResponse.FromString,
+                _registered_method=True)
+        self.ListSegments = channel.unary_unary(
+                '/termwise.v1.Termwise/ListSegments',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.ListSegmentsRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.ListSegmentsResponse.FromString,
+                _registered_method=True)
+        self.EditSegments = channel.unary_unary(
+                '/termwise.v1.Termwise/EditSegments',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.EditSegmentsRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Step.FromString,
+                _registered_method=True)
+        self.ReplaceText = channel.unary_unary(
+                '/termwise.v1.Termwise/ReplaceText',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.ReplaceTextRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Step.FromString,
+                _registered_method=True)
+        self.DismissFinding = channel.unary_unary(
+                '/termwise.v1.Termwise/DismissFinding',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.DismissFindingRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Step.FromString,
+                _registered_method=True)
+        self.UndoStep = channel.unary_unary(
+                '/termwise.v1.Termwise/UndoStep',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.UndoStepRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Step.FromString,
+                _registered_method=True)
+        self.RecheckJob = channel.unary_unary(
+                '/termwise.v1.Termwise/RecheckJob',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.RecheckJobResponse.FromString,
                 _registered_method=True)
         self.GetModel = channel.unary_unary(
                 '/termwise.v1.Termwise/GetModel',
@@ -273,7 +323,7 @@ class TermwiseServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeleteProfile(self, request, context):
-        """Deletes a profile, its confirmed segments, its cached translations and the files that only it names.
+        """Deletes a profile, its jobs, its confirmed segments, its cached translations and the files that only it names.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -288,6 +338,13 @@ class TermwiseServicer:
 
     def SearchMemory(self, request, context):
         """The memories' units that are most like a text, the closest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SearchConcordance(self, request, context):
+        """The memories' units that have a text on either side, in whatever case.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -336,8 +393,15 @@ class TermwiseServicer:
         raise NotImplementedError('Method not implemented!')
 
     def StartJob(self, request_iterator, context):
-        """Translates a file in the background. The job is gone when the server stops.
+        """Stores a file in its profile, and translates it in the background. After a restart the job
+        goes on where it stopped. A profile holds 100 jobs.
         """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetJob(self, request, context):
+        """Missing associated documentation comment in .proto file."""
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
@@ -350,13 +414,72 @@ class TermwiseServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetJobFile(self, request, context):
-        """Missing associated documentation comment in .proto file."""
+        """At any time, with the drafts and corrections made so far.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StopJob(self, request, context):
+        """Ends the drafting, and keeps the job.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ResumeJob(self, request, context):
+        """Goes on with a job that was stopped or has failed, or in which segments got no translation.
+        """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RemoveJob(self, request, context):
-        """Cancels a running job, or removes one that has ended.
+        """Deletes a job with all its text. What was confirmed stays in the profile's memory.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSegments(self, request, context):
+        """A job's segments, or those that have changed, about 2 MiB at a time. Ask again with the last
+        one's version until none comes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EditSegments(self, request, context):
+        """Stores targets and checks them: all of them or none. They are on the disk when it returns.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReplaceText(self, request, context):
+        """Replaces text in the targets, but never in a tag or a locked segment.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DismissFinding(self, request, context):
+        """Takes a finding out of the segment's findings, the report and the file's notes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoStep(self, request, context):
+        """Takes back one of a job's last 1,000 steps, also in the memory. Undo the result to redo it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RecheckJob(self, request, context):
+        """Checks a job with today's terms, in the background. A draft that nobody has touched is made
+        again if it breaks a new term.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -452,6 +575,11 @@ def add_TermwiseServicer_to_server(servicer, server):
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.SearchRequest.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.SearchMemoryResponse.SerializeToString,
             ),
+            'SearchConcordance': grpc.unary_unary_rpc_method_handler(
+                    servicer.SearchConcordance,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.SearchRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.SearchConcordanceResponse.SerializeToString,
+            ),
             'SearchTerms': grpc.unary_unary_rpc_method_handler(
                     servicer.SearchTerms,
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.SearchRequest.FromString,
@@ -487,6 +615,11 @@ def add_TermwiseServicer_to_server(servicer, server):
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.Job.SerializeToString,
             ),
+            'GetJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetJob,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Job.SerializeToString,
+            ),
             'ListJobs': grpc.unary_unary_rpc_method_handler(
                     servicer.ListJobs,
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.ListJobsRequest.FromString,
@@ -497,10 +630,50 @@ def add_TermwiseServicer_to_server(servicer, server):
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.GetJobFileRequest.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.FilePiece.SerializeToString,
             ),
+            'StopJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.StopJob,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.StopJobResponse.SerializeToString,
+            ),
+            'ResumeJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.ResumeJob,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Job.SerializeToString,
+            ),
             'RemoveJob': grpc.unary_unary_rpc_method_handler(
                     servicer.RemoveJob,
-                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.RemoveJobRequest.FromString,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.RemoveJobResponse.SerializeToString,
+            ),
+            'ListSegments': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSegments,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.ListSegmentsRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.ListSegmentsResponse.SerializeToString,
+            ),
+            'EditSegments': grpc.unary_unary_rpc_method_handler(
+                    servicer.EditSegments,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.EditSegmentsRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Step.SerializeToString,
+            ),
+            'ReplaceText': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReplaceText,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.ReplaceTextRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Step.SerializeToString,
+            ),
+            'DismissFinding': grpc.unary_unary_rpc_method_handler(
+                    servicer.DismissFinding,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.DismissFindingRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Step.SerializeToString,
+            ),
+            'UndoStep': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoStep,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.UndoStepRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Step.SerializeToString,
+            ),
+            'RecheckJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.RecheckJob,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.RecheckJobResponse.SerializeToString,
             ),
             'GetModel': grpc.unary_unary_rpc_method_handler(
                     servicer.GetModel,
@@ -951,6 +1124,33 @@ class Termwise:
             _registered_method=True)
 
     @staticmethod
+    def SearchConcordance(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/SearchConcordance',
+            termwise_dot_v1_dot_termwise__pb2.SearchRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.SearchConcordanceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def SearchTerms(request,
             target,
             options=(),
@@ -1140,6 +1340,33 @@ class Termwise:
             _registered_method=True)
 
     @staticmethod
+    def GetJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/GetJob',
+            termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def ListJobs(request,
             target,
             options=(),
@@ -1194,6 +1421,60 @@ class Termwise:
             _registered_method=True)
 
     @staticmethod
+    def StopJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/StopJob',
+            termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.StopJobResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ResumeJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/ResumeJob',
+            termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def RemoveJob(request,
             target,
             options=(),
@@ -1208,8 +1489,170 @@ class Termwise:
             request,
             target,
             '/termwise.v1.Termwise/RemoveJob',
-            termwise_dot_v1_dot_termwise__pb2.RemoveJobRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
             termwise_dot_v1_dot_termwise__pb2.RemoveJobResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSegments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/ListSegments',
+            termwise_dot_v1_dot_termwise__pb2.ListSegmentsRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.ListSegmentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EditSegments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/EditSegments',
+            termwise_dot_v1_dot_termwise__pb2.EditSegmentsRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Step.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReplaceText(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/ReplaceText',
+            termwise_dot_v1_dot_termwise__pb2.ReplaceTextRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Step.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DismissFinding(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/DismissFinding',
+            termwise_dot_v1_dot_termwise__pb2.DismissFindingRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Step.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoStep(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/UndoStep',
+            termwise_dot_v1_dot_termwise__pb2.UndoStepRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Step.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RecheckJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/RecheckJob',
+            termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.RecheckJobResponse.FromString,
             options,
             channel_credentials,
             insecure,

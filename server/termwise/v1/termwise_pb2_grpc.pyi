@@ -19,7 +19,8 @@ reflection services need no token.
 
 Errors. The status message is one line for the user, and names the cause.
   INVALID_ARGUMENT    a bad language, file or field, or a text past the limit
-  NOT_FOUND           an unknown profile or file hash
+  NOT_FOUND           an unknown profile, job or file hash
+  ABORTED             a job's segment was changed elsewhere since it was read
   UNAUTHENTICATED     a missing or wrong token
   PERMISSION_DENIED   the token is limited to other profiles, or may not change them
   RESOURCE_EXHAUSTED  too many segments are waiting (retry later), or a message over 4 MiB
@@ -98,11 +99,13 @@ class TermwiseStub:
     GetProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.Profile]
     ListProfiles: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]
     DeleteProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]
-    """Deletes a profile, its confirmed segments, its cached translations and the files that only it names."""
+    """Deletes a profile, its jobs, its confirmed segments, its cached translations and the files that only it names."""
     DescribeFiles: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.Options, _termwise_pb2.DescribeFilesResponse]
     """What was read from each file that the options or their profile name."""
     SearchMemory: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchMemoryResponse]
     """The memories' units that are most like a text, the closest first."""
+    SearchConcordance: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchConcordanceResponse]
+    """The memories' units that have a text on either side, in whatever case."""
     SearchTerms: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchTermsResponse]
     """The term pairs in force that have a text on either side."""
     ChangeTerms: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ChangeTermsRequest, _termwise_pb2.ChangeTermsResponse]
@@ -116,12 +119,36 @@ class TermwiseStub:
     ListCandidates: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListCandidatesRequest, _termwise_pb2.Candidates]
     """Mined pairs on which nobody has decided. ChangeTerms accepts or discards one."""
     StartJob: _grpc.StreamUnaryMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.Job]
-    """Translates a file in the background. The job is gone when the server stops."""
+    """Stores a file in its profile, and translates it in the background. After a restart the job
+    goes on where it stopped. A profile holds 100 jobs.
+    """
+    GetJob: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.JobRequest, _termwise_pb2.Job]
     ListJobs: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListJobsRequest, _termwise_pb2.ListJobsResponse]
     """The newest first."""
     GetJobFile: _grpc.UnaryStreamMultiCallable[_termwise_pb2.GetJobFileRequest, _termwise_pb2.FilePiece]
-    RemoveJob: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.RemoveJobRequest, _termwise_pb2.RemoveJobResponse]
-    """Cancels a running job, or removes one that has ended."""
+    """At any time, with the drafts and corrections made so far."""
+    StopJob: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.JobRequest, _termwise_pb2.StopJobResponse]
+    """Ends the drafting, and keeps the job."""
+    ResumeJob: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.JobRequest, _termwise_pb2.Job]
+    """Goes on with a job that was stopped or has failed, or in which segments got no translation."""
+    RemoveJob: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.JobRequest, _termwise_pb2.RemoveJobResponse]
+    """Deletes a job with all its text. What was confirmed stays in the profile's memory."""
+    ListSegments: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListSegmentsRequest, _termwise_pb2.ListSegmentsResponse]
+    """A job's segments, or those that have changed, about 2 MiB at a time. Ask again with the last
+    one's version until none comes.
+    """
+    EditSegments: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.EditSegmentsRequest, _termwise_pb2.Step]
+    """Stores targets and checks them: all of them or none. They are on the disk when it returns."""
+    ReplaceText: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ReplaceTextRequest, _termwise_pb2.Step]
+    """Replaces text in the targets, but never in a tag or a locked segment."""
+    DismissFinding: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.DismissFindingRequest, _termwise_pb2.Step]
+    """Takes a finding out of the segment's findings, the report and the file's notes."""
+    UndoStep: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.UndoStepRequest, _termwise_pb2.Step]
+    """Takes back one of a job's last 1,000 steps, also in the memory. Undo the result to redo it."""
+    RecheckJob: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.JobRequest, _termwise_pb2.RecheckJobResponse]
+    """Checks a job with today's terms, in the background. A draft that nobody has touched is made
+    again if it breaks a new term.
+    """
     GetModel: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.GetModelRequest, _termwise_pb2.Model]
     """Reports the model and the engine that answer."""
 
@@ -168,11 +195,13 @@ class TermwiseAsyncStub(TermwiseStub):
     GetProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.Profile]  # type: ignore[assignment]
     ListProfiles: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]  # type: ignore[assignment]
     DeleteProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]  # type: ignore[assignment]
-    """Deletes a profile, its confirmed segments, its cached translations and the files that only it names."""
+    """Deletes a profile, its jobs, its confirmed segments, its cached translations and the files that only it names."""
     DescribeFiles: _aio.UnaryUnaryMultiCallable[_termwise_pb2.Options, _termwise_pb2.DescribeFilesResponse]  # type: ignore[assignment]
     """What was read from each file that the options or their profile name."""
     SearchMemory: _aio.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchMemoryResponse]  # type: ignore[assignment]
     """The memories' units that are most like a text, the closest first."""
+    SearchConcordance: _aio.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchConcordanceResponse]  # type: ignore[assignment]
+    """The memories' units that have a text on either side, in whatever case."""
     SearchTerms: _aio.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchTermsResponse]  # type: ignore[assignment]
     """The term pairs in force that have a text on either side."""
     ChangeTerms: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ChangeTermsRequest, _termwise_pb2.ChangeTermsResponse]  # type: ignore[assignment]
@@ -186,12 +215,36 @@ class TermwiseAsyncStub(TermwiseStub):
     ListCandidates: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListCandidatesRequest, _termwise_pb2.Candidates]  # type: ignore[assignment]
     """Mined pairs on which nobody has decided. ChangeTerms accepts or discards one."""
     StartJob: _aio.StreamUnaryMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.Job]  # type: ignore[assignment]
-    """Translates a file in the background. The job is gone when the server stops."""
+    """Stores a file in its profile, and translates it in the background. After a restart the job
+    goes on where it stopped. A profile holds 100 jobs.
+    """
+    GetJob: _aio.UnaryUnaryMultiCallable[_termwise_pb2.JobRequest, _termwise_pb2.Job]  # type: ignore[assignment]
     ListJobs: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListJobsRequest, _termwise_pb2.ListJobsResponse]  # type: ignore[assignment]
     """The newest first."""
     GetJobFile: _aio.UnaryStreamMultiCallable[_termwise_pb2.GetJobFileRequest, _termwise_pb2.FilePiece]  # type: ignore[assignment]
-    RemoveJob: _aio.UnaryUnaryMultiCallable[_termwise_pb2.RemoveJobRequest, _termwise_pb2.RemoveJobResponse]  # type: ignore[assignment]
-    """Cancels a running job, or removes one that has ended."""
+    """At any time, with the drafts and corrections made so far."""
+    StopJob: _aio.UnaryUnaryMultiCallable[_termwise_pb2.JobRequest, _termwise_pb2.StopJobResponse]  # type: ignore[assignment]
+    """Ends the drafting, and keeps the job."""
+    ResumeJob: _aio.UnaryUnaryMultiCallable[_termwise_pb2.JobRequest, _termwise_pb2.Job]  # type: ignore[assignment]
+    """Goes on with a job that was stopped or has failed, or in which segments got no translation."""
+    RemoveJob: _aio.UnaryUnaryMultiCallable[_termwise_pb2.JobRequest, _termwise_pb2.RemoveJobResponse]  # type: ignore[assignment]
+    """Deletes a job with all its text. What was confirmed stays in the profile's memory."""
+    ListSegments: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListSegmentsRequest, _termwise_pb2.ListSegmentsResponse]  # type: ignore[assignment]
+    """A job's segments, or those that have changed, about 2 MiB at a time. Ask again with the last
+    one's version until none comes.
+    """
+    EditSegments: _aio.UnaryUnaryMultiCallable[_termwise_pb2.EditSegmentsRequest, _termwise_pb2.Step]  # type: ignore[assignment]
+    """Stores targets and checks them: all of them or none. They are on the disk when it returns."""
+    ReplaceText: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ReplaceTextRequest, _termwise_pb2.Step]  # type: ignore[assignment]
+    """Replaces text in the targets, but never in a tag or a locked segment."""
+    DismissFinding: _aio.UnaryUnaryMultiCallable[_termwise_pb2.DismissFindingRequest, _termwise_pb2.Step]  # type: ignore[assignment]
+    """Takes a finding out of the segment's findings, the report and the file's notes."""
+    UndoStep: _aio.UnaryUnaryMultiCallable[_termwise_pb2.UndoStepRequest, _termwise_pb2.Step]  # type: ignore[assignment]
+    """Takes back one of a job's last 1,000 steps, also in the memory. Undo the result to redo it."""
+    RecheckJob: _aio.UnaryUnaryMultiCallable[_termwise_pb2.JobRequest, _termwise_pb2.RecheckJobResponse]  # type: ignore[assignment]
+    """Checks a job with today's terms, in the background. A draft that nobody has touched is made
+    again if it breaks a new term.
+    """
     GetModel: _aio.UnaryUnaryMultiCallable[_termwise_pb2.GetModelRequest, _termwise_pb2.Model]  # type: ignore[assignment]
     """Reports the model and the engine that answer."""
 
@@ -319,7 +372,7 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         request: _termwise_pb2.ProfileName,
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.DeleteProfileResponse, _abc.Awaitable[_termwise_pb2.DeleteProfileResponse]]:
-        """Deletes a profile, its confirmed segments, its cached translations and the files that only it names."""
+        """Deletes a profile, its jobs, its confirmed segments, its cached translations and the files that only it names."""
 
     @_abc_1.abstractmethod
     def DescribeFiles(
@@ -336,6 +389,14 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.SearchMemoryResponse, _abc.Awaitable[_termwise_pb2.SearchMemoryResponse]]:
         """The memories' units that are most like a text, the closest first."""
+
+    @_abc_1.abstractmethod
+    def SearchConcordance(
+        self,
+        request: _termwise_pb2.SearchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.SearchConcordanceResponse, _abc.Awaitable[_termwise_pb2.SearchConcordanceResponse]]:
+        """The memories' units that have a text on either side, in whatever case."""
 
     @_abc_1.abstractmethod
     def SearchTerms(
@@ -391,7 +452,16 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_termwise_pb2.DocumentRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.Job, _abc.Awaitable[_termwise_pb2.Job]]:
-        """Translates a file in the background. The job is gone when the server stops."""
+        """Stores a file in its profile, and translates it in the background. After a restart the job
+        goes on where it stopped. A profile holds 100 jobs.
+        """
+
+    @_abc_1.abstractmethod
+    def GetJob(
+        self,
+        request: _termwise_pb2.JobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.Job, _abc.Awaitable[_termwise_pb2.Job]]: ...
 
     @_abc_1.abstractmethod
     def ListJobs(
@@ -406,15 +476,84 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         self,
         request: _termwise_pb2.GetJobFileRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_abc.Iterator[_termwise_pb2.FilePiece], _abc.AsyncIterator[_termwise_pb2.FilePiece]]: ...
+    ) -> _typing.Union[_abc.Iterator[_termwise_pb2.FilePiece], _abc.AsyncIterator[_termwise_pb2.FilePiece]]:
+        """At any time, with the drafts and corrections made so far."""
+
+    @_abc_1.abstractmethod
+    def StopJob(
+        self,
+        request: _termwise_pb2.JobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.StopJobResponse, _abc.Awaitable[_termwise_pb2.StopJobResponse]]:
+        """Ends the drafting, and keeps the job."""
+
+    @_abc_1.abstractmethod
+    def ResumeJob(
+        self,
+        request: _termwise_pb2.JobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.Job, _abc.Awaitable[_termwise_pb2.Job]]:
+        """Goes on with a job that was stopped or has failed, or in which segments got no translation."""
 
     @_abc_1.abstractmethod
     def RemoveJob(
         self,
-        request: _termwise_pb2.RemoveJobRequest,
+        request: _termwise_pb2.JobRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.RemoveJobResponse, _abc.Awaitable[_termwise_pb2.RemoveJobResponse]]:
-        """Cancels a running job, or removes one that has ended."""
+        """Deletes a job with all its text. What was confirmed stays in the profile's memory."""
+
+    @_abc_1.abstractmethod
+    def ListSegments(
+        self,
+        request: _termwise_pb2.ListSegmentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.ListSegmentsResponse, _abc.Awaitable[_termwise_pb2.ListSegmentsResponse]]:
+        """A job's segments, or those that have changed, about 2 MiB at a time. Ask again with the last
+        one's version until none comes.
+        """
+
+    @_abc_1.abstractmethod
+    def EditSegments(
+        self,
+        request: _termwise_pb2.EditSegmentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.Step, _abc.Awaitable[_termwise_pb2.Step]]:
+        """Stores targets and checks them: all of them or none. They are on the disk when it returns."""
+
+    @_abc_1.abstractmethod
+    def ReplaceText(
+        self,
+        request: _termwise_pb2.ReplaceTextRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.Step, _abc.Awaitable[_termwise_pb2.Step]]:
+        """Replaces text in the targets, but never in a tag or a locked segment."""
+
+    @_abc_1.abstractmethod
+    def DismissFinding(
+        self,
+        request: _termwise_pb2.DismissFindingRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.Step, _abc.Awaitable[_termwise_pb2.Step]]:
+        """Takes a finding out of the segment's findings, the report and the file's notes."""
+
+    @_abc_1.abstractmethod
+    def UndoStep(
+        self,
+        request: _termwise_pb2.UndoStepRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.Step, _abc.Awaitable[_termwise_pb2.Step]]:
+        """Takes back one of a job's last 1,000 steps, also in the memory. Undo the result to redo it."""
+
+    @_abc_1.abstractmethod
+    def RecheckJob(
+        self,
+        request: _termwise_pb2.JobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.RecheckJobResponse, _abc.Awaitable[_termwise_pb2.RecheckJobResponse]]:
+        """Checks a job with today's terms, in the background. A draft that nobody has touched is made
+        again if it breaks a new term.
+        """
 
     @_abc_1.abstractmethod
     def GetModel(

@@ -6,9 +6,10 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
+import msgspec
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -20,6 +21,8 @@ from termwise.base.errors import InputError, NotFoundError, told
 from termwise.engines.base import Priority
 from termwise.service.requests import Options
 from termwise.service.service import Service
+
+T = TypeVar("T")
 
 LARGEST_BODY = 16 << 20
 
@@ -55,6 +58,12 @@ class Fields:
         if not (text := self.text(name)).strip():
             raise InputError(f"{name} is missing")
         return text
+
+    def decoded(self, name: str, kind: type[T]) -> T:
+        try:
+            return msgspec.convert(self.values.get(name), kind, strict=False)
+        except msgspec.ValidationError:
+            raise InputError(f"{name} is missing or malformed") from None
 
     def objects(self, name: str) -> list["Fields"]:
         listed = self.values.get(name) or []
@@ -186,7 +195,7 @@ class Dialect:
         except ClientDisconnect:
             return Response(status_code=400)
         except Exception as error:
-            status, message = statuses(error)[1], told(error)
+            status, message = statuses(error)[1], told(error, names_flags=False)
             status = 413 if isinstance(error, TooLargeError) else self.statuses.get(status, status)
             headers = {"Retry-After": "2"} if status == 429 else None
             return JSONResponse({self.error_field: message}, status, headers)

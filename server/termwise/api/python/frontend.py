@@ -2,31 +2,29 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Awaitable, Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Concatenate, ParamSpec, Self, TypeVar, Unpack, cast
+from typing import Self, Unpack, cast
 
-from termwise.api.python.settings import ProfileSettings, Settings, TakesSettings
+from termwise.api.python.jobs import JobMethods
+from termwise.api.python.settings import ProfileSettings, Settings
 from termwise.documents.result import Progress, TranslatedDocument
 from termwise.engines.base import Priority
 from termwise.formats.source import SourceFile
-from termwise.service.requests import Candidates, FileInfo, Job, ListedTerm, ModelInfo, Options
+from termwise.service.requests import Candidates, FileInfo, ListedTerm, ModelInfo, Options
 from termwise.service.service import Service
 from termwise.store.edits import Edit
 from termwise.store.profile import Profile
-from termwise.store.units import Match
+from termwise.store.units import Match, Unit
 from termwise.text.concept import TermPair
 from termwise.translation.item import Item
 from termwise.translation.result import TermResult, Translation
 
 Terms = Mapping[str, str] | Iterable[TermPair]
-T = TypeVar("T")
-P = ParamSpec("P")
-Method = Callable[Concatenate[Service, P], Awaitable[T]]
 
 
-class Frontend(TakesSettings):
+class Frontend(JobMethods):
     """Blocking, and safe to share between threads."""
 
     def __enter__(self) -> Self:
@@ -178,6 +176,20 @@ class Frontend(TakesSettings):
     ) -> list[Match]:
         return self._ask(Service.search_memory, self.options(source, target, settings), text, limit)
 
+    def concordance(
+        self,
+        text: str,
+        source: str = "",
+        target: str = "",
+        *,
+        limit: int = 50,
+        **settings: Unpack[Settings],
+    ) -> list[Unit]:
+        """The memories' units that have this text on either side."""
+        return self._ask(
+            Service.search_concordance, self.options(source, target, settings), text, limit
+        )
+
     def search_terms(
         self,
         text: str,
@@ -221,32 +233,8 @@ class Frontend(TakesSettings):
     ) -> Candidates:
         return self._ask(Service.list_candidates, Options(source, target, profile), limit)
 
-    def start_job(
-        self,
-        file: str | os.PathLike[str],
-        source: str = "",
-        target: str = "",
-        *,
-        retranslate: bool = False,
-        **settings: Unpack[Settings],
-    ) -> Job:
-        options = self.options(source, target, settings)
-        return self._ask(Service.start_job, options, SourceFile.at(os.fspath(file)), retranslate)
-
-    def jobs(self) -> list[Job]:
-        return self._ask(Service.list_jobs)
-
-    def job_file(self, job_id: str, part: str = "file") -> bytes:
-        return self._ask(Service.get_job_file, job_id, part)
-
-    def remove_job(self, job_id: str) -> None:
-        self._ask(Service.remove_job, job_id)
-
     @abstractmethod
     def close(self) -> None: ...
-
-    @abstractmethod
-    def _ask(self, method: Method[P, T], *arguments: P.args, **_: P.kwargs) -> T: ...
 
     @abstractmethod
     def _translate(self, options: Options, items: Iterable[Item]) -> Iterator[Translation]: ...

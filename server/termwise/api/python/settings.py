@@ -3,14 +3,18 @@
 import hashlib
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TypedDict
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Concatenate, ParamSpec, TypedDict, TypeVar
 
 from termwise.engines.base import Priority
 from termwise.formats.source import SourceFile
 from termwise.service.requests import Options
+from termwise.service.service import Service
 from termwise.store.profile import File, Files
 
+T = TypeVar("T")
+P = ParamSpec("P")
+Method = Callable[Concatenate[Service, P], Awaitable[T]]
 Paths = Sequence[str | os.PathLike[str]] | str | os.PathLike[str]
 
 
@@ -82,6 +86,9 @@ class TakesSettings(ABC):
             if state not in self._hashes:
                 self._hashes[state] = hashlib.file_digest(stream, "sha256").hexdigest()
         return File(self._hashes[state], source.name)
+
+    @abstractmethod
+    def _ask(self, method: Method[P, T], *arguments: P.args, **_: P.kwargs) -> T: ...
 
     @abstractmethod
     def _hand_over(self, source: SourceFile, file: File, keep: bool) -> File:

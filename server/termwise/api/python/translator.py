@@ -15,8 +15,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar, Unpack
 
-from termwise.api.python.frontend import Frontend, Method, P
-from termwise.api.python.settings import Settings
+from termwise.api.python.frontend import Frontend
+from termwise.api.python.settings import Method, P, Settings
 from termwise.base.concurrency import with_updates
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.formats.source import SourceFile

@@ -6,9 +6,10 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
 from termwise.api.http.calls import Site
-from termwise.api.web import profiles, translating
+from termwise.api.web import jobs, profiles, translating
 
 
 def routes(site: Site) -> list[BaseRoute]:
     files = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
-    return [*profiles.dialect.routes(site), *translating.dialect.routes(site), Mount("/", files)]
+    own = (route for part in (profiles, translating, jobs) for route in part.dialect.routes(site))
+    return [*own, Mount("/", files)]

@@ -10,10 +10,9 @@ from typing import Any
 from starlette.responses import Response, StreamingResponse
 
 from termwise.api.http.calls import Call, Dialect
-from termwise.api.web.asking import asking, download
+from termwise.api.web.asking import asking
 from termwise.base.concurrency import with_updates
 from termwise.base.errors import told
-from termwise.formats.source import LARGEST_WHOLE_FILE, SourceFile
 from termwise.service.requests import Options
 from termwise.service.service import Service
 from termwise.translation.item import Item
@@ -29,6 +28,11 @@ async def status(call: Call) -> dict[str, Any]:
     return call.service().model_state()._asdict()
 
 
+@dialect.route("POST", "/api/status")
+async def load_again(call: Call) -> None:
+    await call.service().get_model()
+
+
 @dialect.route("POST", "/api/translate")
 async def translate(call: Call) -> Response:
     """JSON Lines: the memory's match, the answer as it grows, the result, and one without hints."""
@@ -40,7 +44,7 @@ async def translate(call: Call) -> Response:
             async for event in _events(service, options, item):
                 yield json.dumps(event) + "\n"
         except Exception as error:
-            yield json.dumps({"error": told(error)}) + "\n"
+            yield json.dumps({"error": told(error, names_flags=False)}) + "\n"
 
     return StreamingResponse(lines(), media_type="application/jsonl")
 
@@ -64,24 +68,3 @@ async def _events(service: Service, options: Options, item: Item) -> AsyncIterat
 async def confirm(call: Call) -> None:
     (service, options), fields = asking(call), await call.fields()
     await service.confirm(options, fields.text("source"), fields.text("target"))
-
-
-@dialect.route("POST", "/api/documents")
-async def start_job(call: Call) -> None:
-    (service, options), name = asking(call), call.query().required("name")
-    await service.start_job(options, SourceFile.of(await call.body(LARGEST_WHOLE_FILE), name))
-
-
-@dialect.route("GET", "/api/documents")
-async def list_jobs(call: Call) -> list[dict[str, Any]]:
-    return list(map(asdict, await call.service().list_jobs()))
-
-
-@dialect.route("DELETE", "/api/documents/{job_id}")
-async def remove_job(call: Call) -> None:
-    await call.service().remove_job(**call.request.path_params)
-
-
-@dialect.route("GET", "/api/documents/{job_id}/{part}")
-async def job_file(call: Call) -> Response:
-    return download(await call.service().get_job_file(**call.request.path_params))

@@ -65,7 +65,7 @@ def _variant(language: str, segment: Segment, fields: tuple[Field, ...]) -> Vari
 
 def read_pairs(file: SourceFile, languages: Pair, reading: Reading) -> Iterator[Unit | None]:
     """Each unit in two languages, or None if it is left out. A file with none says what it has."""
-    offered: set[str] = set()
+    offered = reading.languages
     has_any, damaged = False, 0
     for reading.number, variants in enumerate(read(file), start=1):
         filled = {v.language: v for v in reversed(variants) if v.segment.text.strip() or v.damaged}

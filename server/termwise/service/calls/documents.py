@@ -42,15 +42,17 @@ class _Languages:
             self._asked.target_language or self._stated.target or self._resolved.target_language,
         )
         if not all(chosen):
-            raise self._file.error("it does not say which languages to use; add --from and --to")
+            raise self._file.error("it does not say which languages to use").advising(
+                "add --from and --to", "choose both languages"
+            )
         return Pair.parse(*chosen)
 
     def check_target(self, pair: Pair) -> None:
         stated = self._stated.target
         if stated and languages.primary(stated) != languages.primary(pair.target):
             raise self._file.error(
-                f"it has translations into {stated}, not {pair.target}; --retranslate replaces them"
-            )
+                f"it has translations into {stated}, not {pair.target}"
+            ).advising("--retranslate replaces them", "have its translations replaced")
 
 
 class DocumentCalls(SegmentCalls):
@@ -62,10 +64,7 @@ class DocumentCalls(SegmentCalls):
         on_progress: OnProgress = lambda _: None,
     ) -> TranslatedDocument:
         self._check_room(options.priority)
-        chooser = _Languages(options, self.resolved(options), file)
-        content = await asyncio.to_thread(registry.read, file, chooser.choose)
-        if not retranslate and any(slot.target for slot in content.slots):
-            chooser.check_target(content.languages)
+        content = await self._content(options, file, retranslate)
         run = await self._run(options, content)
         on_progress(Progress(0, 0, content.languages))
         return await replace(run, retranslates=retranslate, on_progress=on_progress).run()
@@ -106,6 +105,13 @@ class DocumentCalls(SegmentCalls):
             is_translated=partial(is_translated, setup.memories),
             prepare=prepare,
         )
+
+    async def _content(self, options: Options, file: SourceFile, retranslate: bool) -> Content:
+        chooser = _Languages(options, self.resolved(options), file)
+        content = await asyncio.to_thread(registry.read, file, chooser.choose)
+        if not retranslate and any(slot.target for slot in content.slots):
+            chooser.check_target(content.languages)
+        return content
 
     def _with_register(self, options: Options, content: Content) -> Options:
         """Unless the user has chosen one, that of the translations which the file has."""

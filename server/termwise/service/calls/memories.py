@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Iterator
 from dataclasses import astuple
 from datetime import UTC, datetime
+from itertools import islice
 
 from termwise.base.errors import InputError
 from termwise.formats.memories import tmx_writer
 from termwise.formats.memories.properties import iso_date
-from termwise.memory.memory import Memory, closest
+from termwise.memory.memory import Memory, closest, plain
 from termwise.service import limits
 from termwise.service.requests import Options
 from termwise.service.runtime import Calls
@@ -55,6 +56,18 @@ class MemoryCalls(Calls):
     async def search_memory(self, options: Options, text: str, limit: int) -> list[Match]:
         limits.check_segment(text)
         return closest(await self._memories(options), text)[:limit]
+
+    async def search_concordance(self, options: Options, text: str, limit: int) -> list[Unit]:
+        """The units that have the text on either side, whatever its case and their tags."""
+        limits.check_length("the text", text, limits.LONGEST_TERM)
+        wanted, memories = plain(text), await self._memories(options)
+
+        def search() -> list[Unit]:
+            found = (u for m in memories for u in m.units.containing(wanted.split(), 20 * limit))
+            texts = ((u, f"{plain(u.source)}\n{plain(u.target)}".lower()) for u in found)
+            return list(islice((unit for unit, own in texts if wanted.lower() in own), limit))
+
+        return await asyncio.to_thread(search) if wanted else []
 
     async def read_units(self, options: Options) -> Iterator[Unit]:
         return (

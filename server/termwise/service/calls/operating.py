@@ -27,11 +27,10 @@ class OperatingCalls(Calls):
         return bool(self._caller.profiles)
 
     async def get_model(self) -> ModelInfo:
-        """Loads the model."""
-        chosen, engine = (
-            await self._runtime.model.selection(),
-            await self._runtime.model.admission.engine(),
-        )
+        """Loads the model, or tries again to."""
+        host = self._runtime.model
+        host.admission.failure = ""
+        engine, chosen = await host.admission.engine(), await host.selection()
         model = chosen.model
         return ModelInfo(
             model.name, engine.name, model.prompt_style, model.languages, chosen.notice

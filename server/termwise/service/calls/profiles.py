@@ -82,12 +82,13 @@ class ProfileCalls(Calls):
 
     async def delete_profile(self, name: str) -> None:
         runtime = self._runtime
-        runtime.answers.forget(
-            self._own(name).name
-        )  # first, so that a deletion which is cut short can be repeated
+        self._own(name)
+        await runtime.remove_jobs(
+            [j for j, own in runtime.store.jobs.profiles().items() if own == name]
+        )
+        runtime.answers.forget(name)  # first, so that a deletion which is cut short can be repeated
         runtime.store.delete_profile(name)
         runtime.resources.forget_deleted()
-        runtime.forget_orphaned_jobs()
 
     def _own(self, name: str) -> Profile:
         self._caller.check_unlimited()
@@ -149,7 +150,10 @@ class ProfileCalls(Calls):
         try:
             if role in ("memories", "drafts"):
                 note = (await resources.memory(file, pair, role == "drafts")).units.note
-                return replace(info, **note("counts"), reading=tuple(note("reading")))
+                has = tuple(note("languages") or ())
+                return replace(
+                    info, **note("counts"), languages=has, reading=tuple(note("reading"))
+                )
             read = await resources.termbase(file, pair)
         except InputError as error:
             return replace(info, error=str(error))

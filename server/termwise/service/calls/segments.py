@@ -90,7 +90,7 @@ class SegmentCalls(Calls):
             with runtime.metrics.queued.labels(priority.name.lower()).track_inprogress():
                 setup = await self._setup_with_model(options)
                 generator = await runtime.model.generator(
-                    setup.profile, options.no_cache, on_preview
+                    setup.profile, options.no_cache, on_preview, options.job
                 )
                 result = await pipeline.translate(generator, setup, passage)
         finally:

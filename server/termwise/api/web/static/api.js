@@ -9,13 +9,16 @@ export class Refusal extends Error {
   }
 }
 
-export async function request(method, path, { query, json, body, signal, anywhere } = {}) {
-  const headers = { Authorization: `Bearer ${sessionStorage.token ?? ""}` };
+export const NO_ANSWER = "The server does not answer. Is “termwise serve” running?";
+export const authorization = () => `Bearer ${sessionStorage.token ?? ""}`;
+export const address = (path, query) => `api/${path}?${new URLSearchParams(query)}`;
+
+export async function request(method, path, { query, json, signal, keepalive, anywhere } = {}) {
+  const headers = { Authorization: authorization() };
   if (json) headers["Content-Type"] = "application/json";
-  const parameters = new URLSearchParams({ ...(anywhere ? {} : context), ...query });
-  const options = { method, headers, signal, body: json ? JSON.stringify(json) : body };
-  const response = await fetch(`api/${path}?${parameters}`, options).catch((error) => {
-    throw error.name === "AbortError" ? error : new Error("The server does not answer. Is “termwise serve” running?");
+  const options = { method, headers, signal, keepalive, body: JSON.stringify(json) };
+  const response = await fetch(address(path, { ...(anywhere ? {} : context), ...query }), options).catch((error) => {
+    throw error.name === "AbortError" ? error : new Error(NO_ANSWER);
   });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({ error: response.statusText }));
@@ -33,9 +36,9 @@ export async function* events(...asked) {
   }
 }
 
-export async function download(path, name) {
+export async function download(path, name, options) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await request("GET", path)).blob());
+  link.href = URL.createObjectURL(await (await request("GET", path, options)).blob());
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);

@@ -18,9 +18,24 @@ export function fill(element, ...content) {
   return element;
 }
 
+const directions = new Map();
+
+/** By the language, since an Arabic sentence may well begin with a Latin name. */
+function direction(lang) {
+  if (!directions.has(lang)) {
+    try {
+      const locale = new Intl.Locale(lang);
+      directions.set(lang, (locale.getTextInfo?.() ?? locale.textInfo).direction);
+    } catch {
+      directions.set(lang, "auto");
+    }
+  }
+  return directions.get(lang);
+}
+
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 export const badge = (state, text = state) => el(`span.badge.${state}`, text);
-export const inLanguage = (description, lang, ...content) => el(description, { lang, dir: "auto" }, content);
+export const inLanguage = (description, lang, ...content) => el(description, { lang, dir: direction(lang) }, content);
 export const card = (title, ...content) => el("section.card", title && el("h2", title), content);
 export const field = (label, control, extra = "") => el(`label.field${extra}`, label, control);
 
@@ -70,9 +85,11 @@ export function form(description, onSubmit, ...content) {
   return el(description, { onsubmit: submit }, content);
 }
 
+/** `formats` is a sentence, or the suffixes to offer. */
 export function dropZone(what, formats, onFiles) {
-  const input = el("input", { type: "file", multiple: true, "aria-label": `Add ${what}` });
-  const zone = el("label.drop", input, `Drop ${what} here, or `, el("b", "choose files"), el("br"), formats);
+  const accept = Array.isArray(formats) && formats.join(",");
+  const input = el("input", { type: "file", multiple: true, accept, "aria-label": `Add ${what}` });
+  const zone = el("label.drop", input, `Drop ${what} here, or `, el("b", "choose files"), el("small", accept ? formats.join(" ") : formats));
   const take = (files) => guarded(() => onFiles(files))();
   input.onchange = () => {
     take([...input.files]);
@@ -85,6 +102,32 @@ export function dropZone(what, formats, onFiles) {
     take([...event.dataTransfer.files]);
   };
   return zone;
+}
+
+/** Listens to the window for as long as `element` is on the page. */
+export function listen(element, name, action, target = window) {
+  const own = (event) => element.isConnected && action(event);
+  target.addEventListener(name, own);
+  leavers.set(() => target.removeEventListener(name, own), element);
+}
+
+const leavers = new Map();
+
+/** Runs `action` when `element` has been replaced, or the page is closed. */
+export function onLeave(element, action) {
+  listen(element, "pagehide", action);
+  leavers.set(action, element);
+}
+
+export function show(view, content) {
+  const shown = [...leavers].filter(([, element]) => element.isConnected);
+  fill(view, content);
+  for (const [action] of shown) {
+    leavers.delete(action);
+    action();
+  }
+  view.firstChild?.onShown?.();
+  view.querySelector("[autofocus]")?.focus();
 }
 
 /** Runs `action` now and then, for as long as `element` is on the page. */

@@ -2,13 +2,14 @@
 
 import { call, context } from "./api.js";
 import { documents } from "./documents.js";
-import { button, card, el, field, fill, form, poll, select } from "./dom.js";
+import { button, card, el, field, fill, form, poll, select, show } from "./dom.js";
 import { mining } from "./mining.js";
 import { profile } from "./profile.js";
+import { review } from "./review/view.js";
 import { STATES, status } from "./status.js";
 import { translate } from "./translate.js";
 
-const VIEWS = { translate, documents, profile, mining, status };
+const VIEWS = { translate, documents, review, profile, mining, status };
 const view = document.getElementById("view");
 let turn = 0;
 
@@ -18,13 +19,14 @@ async function refresh(name = localStorage.profile) {
   try {
     const start = await call("GET", "start", { anywhere: true });
     if (own !== turn) return;
-    const page = VIEWS[location.hash.slice(1)] ? location.hash.slice(1) : "translate";
+    const [asked, id] = location.hash.slice(1).split("/");
+    const page = Object.hasOwn(VIEWS, asked) ? asked : "translate";
     const app = { ...start, chosen: choose(start, name), refresh };
-    for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${page}` ? "page" : null;
-    const content = await VIEWS[page](app);
-    if (own === turn) fill(view, content).querySelector("[autofocus]")?.focus();
+    for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${page === "review" ? "documents" : page}` ? "page" : null;
+    const content = await VIEWS[page](app, encodeURIComponent(id));
+    if (own === turn) show(view, content);
   } catch (error) {
-    if (own === turn) fill(view, error.status === 401 ? signIn() : failure(error));
+    if (own === turn) show(view, error.status === 401 ? signIn() : failure(error));
   }
 }
 
@@ -36,7 +38,7 @@ function choose(start, name) {
   const chosen = name === "" && allowsNone ? undefined : (named(name) ?? fallback);
   const languages = chosen ?? start.defaults;
   // Until the new view has come, the old one's buttons would write into the new profile.
-  if ((chosen?.name ?? "") !== context.profile) fill(view, el("p.empty", "Loading…"));
+  if ((chosen?.name ?? "") !== context.profile) show(view, el("p.empty", "Loading…"));
   Object.assign(context, { profile: chosen?.name ?? "", from: languages.source_language ?? "", to: languages.target_language ?? "" });
   const choices = start.profiles.map((one) => [one.name, one.name]);
   if (allowsNone) choices.push(["", hasOwnFiles ? "The server’s own files" : "No profile"]);

@@ -1,9 +1,10 @@
 // A profile's settings and files.
 
 import { call, context, download } from "./api.js";
-import { button, card, count, dropZone, el, field, fill, form, select, table, toast } from "./dom.js";
+import { button, card, count, dropZone, el, field, fill, form, listen, select, table, toast } from "./dom.js";
 import { languageField } from "./languages.js";
 import { termsCard } from "./terms.js";
+import { upload } from "./uploads.js";
 
 const ROLES = { termbases: "Termbase", dictionaries: "Dictionary", memories: "Memory", drafts: "Unconfirmed memory" };
 const FORMALITIES = [["", "Any"], ["formal", "Formal"], ["informal", "Informal"]];
@@ -66,7 +67,6 @@ function whatWasRead(file) {
 
 async function filesCard(app, onChange) {
   const list = el("div");
-  const news = el("div", { "aria-live": "polite" });
   const role = select("role", [["", "By its content"], ...Object.entries(ROLES)], "");
 
   async function update() {
@@ -80,19 +80,10 @@ async function filesCard(app, onChange) {
     fill(list, rows.length > 0 && table(["File", "Used as", "What was read", ""], rows));
   }
 
-  async function add(files) {
-    const query = { ...context, role: role.value };
-    const errors = [];
-    for (const file of files) {
-      fill(news, errors, el("p.soft", `Reading ${file.name}…`));
-      await call("POST", "files", { query: { ...query, name: file.name }, body: file }).catch((error) => errors.push(el("p.error", error.message)));
-    }
-    fill(news, errors);
-    await Promise.all([update(), onChange()]);
-  }
-
+  const add = (files) => upload("files", files, { role: role.value });
   await update();
+  listen(list, "uploaded", () => Promise.all([update(), onChange()]));
   const exporter = button("Export confirmed segments", () => download("confirmed.tmx", `${context.profile}.tmx`));
   const tools = el("div.row", !app.is_limited && el("label.row.soft.grow", "Use new files as", role), exporter);
-  return card("Files", list, news, !app.is_limited && dropZone("termbases and memories", "TBX, TMX, MultiTerm XML, xlsx, CSV", add), tools);
+  return card("Files", list, !app.is_limited && dropZone("termbases and memories", "TBX, TMX, MultiTerm XML, xlsx, CSV", add), tools);
 }
