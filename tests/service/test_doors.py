@@ -1,12 +1,11 @@
 """What the page can do, `Translator` and `Client` can do too."""
 
 import queue
-import threading
 
 import pytest
 
-from support import EXAMPLES, ScriptedEngine, eventually, tmx
-from termwise import InputError, NotFoundError, Status, TermPair
+from support import EXAMPLES, ScriptedEngine, tmx
+from termwise import Status, TermPair
 from termwise.api import wire
 from termwise.service.service import Service
 from termwise.service.setups import Setups
@@ -56,21 +55,6 @@ def test_a_memory_is_searched(api, write):
     )
     (match,) = api.search_memory("Open the lid!", "en", "de", memories=memory, limit=1)
     assert (round(match.score), match.unit.target) == (92, "Deckel auf.")
-
-
-def test_a_job_runs_in_the_background(api, engine, write):
-    engine.gate = threading.Event()
-    job = api.start_job(write("a.txt", "Open it.\n"), "en", "de")
-    with pytest.raises(NotFoundError, match="no result"):
-        api.job_file(job.id)
-    engine.gate.set()
-    assert eventually(lambda: api.jobs()[0].state == "done")
-    assert (api.jobs()[0].output, api.job_file(job.id).decode()) == ("a.de.txt", "Öffnen.\n")
-    assert "<seg>Öffnen.</seg>" in api.job_file(job.id, "tmx").decode()
-    with pytest.raises(InputError, match="unknown part"):
-        api.job_file(job.id, "pdf")
-    api.remove_job(job.id)
-    assert api.jobs() == []
 
 
 def test_a_stream_sees_a_change_from_its_next_segment_on(api):

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from termwise.alignment.codes import place_codes
 from termwise.base.errors import InputError
 from termwise.checks.finding import NO_TRANSLATION, TOO_LONG
+from termwise.checks.literals import tags
 from termwise.documents.plan import Sentence, fill_slot, plan_sentences
 from termwise.documents.result import Row
 from termwise.documents.run import MADE, too_long
@@ -60,6 +61,10 @@ class Place(NamedTuple):
         result = pipeline.check(setup, self.source, self.parsed(target), self.slot.terms)
         if not target.strip():
             result = replace(result, findings=(NO_TRANSLATION.finding("the target is empty"),))
+        elif target != self.existing and not self.fits(target):
+            has_been_told = any(finding.id == tags.id for finding in result.findings)
+            disorder = (tags.finding("the tags are out of order"),) * (not has_been_told)
+            result = replace(result, findings=result.findings + disorder)
         return replace(result, origin=origin).as_text()
 
 

@@ -65,6 +65,7 @@ class JobCalls(JobDrafts):
         kept, waiting = counts[KEPT] + counts[LOCKED], counts[WAITING]
         since, at_first = work.began.get(job_id, (0, 0))
         is_timed = order.state == "running" and at_first > waiting
+        pace = (time.monotonic() - since) / (at_first - waiting) if is_timed else 0.0
         return Job(
             job_id,
             order.name,
@@ -72,7 +73,7 @@ class JobCalls(JobDrafts):
             order.state,
             done=counts.total() - kept - waiting,
             total=counts.total() - kept,
-            seconds_left=is_timed and (time.monotonic() - since) / (at_first - waiting) * waiting,
+            seconds_left=pace * waiting,
             error=order.error,
             output=output.default_path(Path(order.name), order.languages.target).name,
             segments=counts.total() - kept,
