@@ -4,7 +4,7 @@ import uuid
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 MARKUP = "<img src=x onerror=alert(1)>"
 
 

@@ -58,13 +58,13 @@ def test_a_job_is_reviewed_with_the_keyboard_alone(page, client, start, write):
     job = start(termbases=write("t.csv", f"en,de,definition\nvalve,Ventil,{MARKUP}\n"))
     keys(page, "Control+A", "Delete", "Enter")
     expect(page.get_by_role("status")).to_contain_text("empty")
-    page.keyboard.type("Bitte ")
+    page.keyboard.type("Das ")
     keys(page, "Control+1", "Enter")
     expect(page.get_by_role("status")).to_contain_text("A tag is missing")
     keys(page, *["Shift+ArrowLeft"] * 6, "F9")
     page.keyboard.type(" zudrehen.\n")
     expect(line(page, 1)).to_have_attribute("data-state", "confirmed")
-    expect(line(page, 4).locator(".target")).to_have_text("Bitte <g1>Ventil</g1> zudrehen.")
+    expect(line(page, 4).locator(".target")).to_have_text("Das <g1>Ventil</g1> zudrehen.")
     keys(page, "ArrowDown")
     expect(editor(page)).to_have_text("Die Pumpe putzen.")
     keys(page, "F8")
@@ -75,8 +75,8 @@ def test_a_job_is_reviewed_with_the_keyboard_alone(page, client, start, write):
     with page.expect_download() as download:
         keys(page, "Control+S")
     assert download.value.path().read_text() == (
-        "<p>Bitte <b>Ventil</b> zudrehen.</p><p>5 Minuten warten.</p><p>Die Pumpe putzen!</p>\n"
-        "<p>Bitte <i>Ventil</i> zudrehen.</p>"
+        "<p>Das <b>Ventil</b> zudrehen.</p><p>5 Minuten warten.</p><p>Die Pumpe putzen!</p>\n"
+        "<p>Das <i>Ventil</i> zudrehen.</p>"
     )
     assert client.job(job.id).confirmed == 2 and b"zudrehen" in client.export_memory(profile="a")
 

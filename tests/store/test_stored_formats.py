@@ -50,6 +50,9 @@ def test_format_3_keeps_its_settings_edits_and_contexts(tmp_path):
         ]
         (match,) = translator.search_memory("Spring", profile="acme", limit=1)
         assert (match.unit.author, match.unit.context.keys) == ("anna", ("season",))
+        (job,) = translator.jobs()
+        assert [segment.state for segment in translator.segments(job.id)] == ["edited", "draft"]
+        assert translator.job_file(job.id).decode() == "<p>Mueva la <b>grúa</b>. Espere.</p>"
 
 
 @pytest.mark.parametrize("is_used_first", [False, True])
