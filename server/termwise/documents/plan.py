@@ -7,7 +7,9 @@ from functools import cache
 import regex
 
 from termwise.documents.coding import Coded, sentences
+from termwise.documents.wholes import preferring_wholes
 from termwise.formats.content import Content, Made, Note, Slot
+from termwise.formats.plurals import with_number
 from termwise.store.units import Context
 from termwise.text import tagged
 from termwise.text.segment import Segment
@@ -43,23 +45,30 @@ def plan_sentences(
         if not is_bilingual and not _LETTER.search(source.text):
             return Sentence(source, coded, None)
         shown = coded.segment
-        if count := slot.count:
-            shown = shown.with_texts(lambda text: text.replace(*count))
+        for count in slot.counts:
+            shown = with_number(shown, *count)
         context = slot.context and tagged.parse(slot.context).text
         item = Passage(shown, tuple(slot.terms), context, ignored=slot.ignored)
         if depends_on_context(shown):
             item = item._replace(place=Context.of((slot.context, *slot.keys), before, after))
         return Sentence(source, coded, item)
 
+    def is_known(source: Segment) -> bool:
+        return is_translated(tagged.parse(*source.parts))
+
+    def is_wanted(whole: Slot) -> bool:
+        return is_open(whole) and is_known(whole.source)
+
     def segments(source: Segment) -> list[Segment]:
         parts = [source] if is_bilingual else sentences(source, language)
-        return [source] if len(parts) > 1 and is_translated(source) else parts
+        return [source] if len(parts) > 1 and is_known(source) else parts
 
-    split = [segments(slot.source) for slot in content.slots]
+    slots = list(preferring_wholes(content.slots, is_wanted))
+    split = [segments(slot.source) for slot in slots]
     texts = ["", *(source.text for sources in split for source in sources), ""]
     neighbours = zip(texts, texts[2:], strict=False)
     plan = []
-    for slot, sources in zip(content.slots, split, strict=True):
+    for slot, sources in zip(slots, split, strict=True):
         placed = [(source, next(neighbours)) for source in sources]
         if is_open(slot):
             plan.append((slot, [sentence(source, slot, *around) for source, around in placed]))

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import regex
-
 from termwise.alignment.codes import place_codes
 from termwise.base.concurrency import gathered
 from termwise.base.errors import EngineError, InputError, NotFoundError
@@ -16,6 +14,7 @@ from termwise.documents import consistency
 from termwise.documents.plan import Plan, Sentence, fill_slot, plan_sentences
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.formats.content import Content, Limit, Made, Note, Slot
+from termwise.formats.plurals import with_placeholder
 from termwise.text.segment import Segment
 from termwise.translation.item import Passage
 from termwise.translation.pipeline import SEGMENTS_AT_ONCE
@@ -99,7 +98,8 @@ class DocumentRun:
                 used[slot.limit] += slot.limit.measure(slot.target.text)
         for slot, own in plan:
             targets: list[Segment | None] = []
-            notes, made = [], Made.BY_MACHINE
+            notes: list[Note] = []
+            made = Made.BY_MACHINE
             for sentence in own:
                 if sentence.item is None:
                     targets.append(sentence.source)
@@ -109,6 +109,8 @@ class DocumentRun:
                     used[slot.limit] += slot.limit.measure(target.text)
                     findings = too_long(slot.limit, used[slot.limit])
                     result = replace(result, findings=result.findings + findings)
+                if slot.faults and slot.target is None and not notes:
+                    result = replace(result, findings=result.findings + broken(slot))
                 off = self.ignored | slot.ignored
                 result = replace(
                     result, findings=tuple(f for f in result.findings if f.id not in off)
@@ -123,10 +125,10 @@ class DocumentRun:
 def fitted(sentence: Sentence, slot: Slot, result: Result) -> tuple[Segment | None, Result]:
     if not result.target.parts:
         return None, result
-    if slot.count:
-        placeholder, number = slot.count
-        shown = regex.compile(rf"(?<!\d){number}(?!\d)")
-        target = result.target.with_texts(lambda text: shown.sub(lambda _: placeholder, text))
+    for placeholder, number in slot.counts:
+        if placeholder not in sentence.source.text:
+            continue
+        target = with_placeholder(result.target, placeholder, number)
         lost = (literals.placeholders.finding(f"{placeholder} is missing"),) * (
             target == result.target
         )
@@ -143,6 +145,10 @@ def fitted(sentence: Sentence, slot: Slot, result: Result) -> tuple[Segment | No
 
 def _adapted(result: Result) -> Origin:
     return replace(result.origin, kind="adapted") if result.origin.is_match else result.origin
+
+
+def broken(slot: Slot) -> tuple[Finding, ...]:
+    return tuple(map(literals.placeholders.finding, slot.faults))
 
 
 def too_long(limit: Limit, length: int) -> tuple[Finding, ...]:

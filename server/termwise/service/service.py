@@ -7,8 +7,10 @@ from termwise.base.disk import default_home
 from termwise.engines.selection import Selection
 from termwise.service.caller import Caller
 from termwise.service.calls.evaluating import EvaluatingCalls
+from termwise.service.calls.exchange import ExchangeCalls
 from termwise.service.calls.jobs import JobCalls
 from termwise.service.calls.memories import MemoryCalls
+from termwise.service.calls.messages import MessageCalls
 from termwise.service.calls.mining import MiningCalls
 from termwise.service.calls.models import ModelCalls
 from termwise.service.calls.profiles import ProfileCalls
@@ -24,6 +26,8 @@ class Service(
     JobCalls,
     ReviewCalls,
     TextCalls,
+    ExchangeCalls,
+    MessageCalls,
     MiningCalls,
     TermCalls,
     MemoryCalls,
