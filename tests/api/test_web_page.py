@@ -336,3 +336,16 @@ def test_a_model_that_fails_to_load_is_told_and_tried_again(page):
             assert any(line.startswith("serving scripted") for line in server.stderr)
         finally:
             server.kill()
+
+
+def test_words_are_counted_across_files(page, client, write):
+    memory = write("m.tmx", tmx(("Open the lid.", "Deckel auf.")))
+    open_profile(page, client, "analyse", ("en", "de"), memories=memory)
+    files = [
+        write("a.txt", "Open the lid. Wait here."),
+        write("b.md", "Wait here."),
+        write("c.pdf", ""),
+    ]
+    page.get_by_label("Add files to analyse").set_input_files(files)
+    expect(row(page, "Total").get_by_role("cell")).to_have_text(["Total", *"370230002"])
+    expect(page.get_by_role("alert")).to_contain_text("c.pdf")

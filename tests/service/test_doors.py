@@ -81,3 +81,24 @@ def test_a_calls_options_are_resolved_once(api, monkeypatch):
     texts = [f"Page {letter}" for letter in "abcdefgh"]
     assert len(list(api.translate_many(texts, "en", "de", termbases=EXAMPLES / "pumps.tbx"))) == 8
     assert len(made) == 1
+
+
+def test_a_job_is_quoted_extracted_merged_and_learnt(api, write):
+    api.save_profile("a", "en", "de")
+    one, two = write("a.txt", "Open it. Close the valve."), write("b.md", "Open it.")
+    counted = api.analyse([one, two, write("c.pdf", "")], profile="a")
+    assert [(c.bands.new, c.bands.repetition, bool(c.error)) for c in counted] == [
+        (5, 0, False),
+        (0, 2, False),
+        (0, 0, True),
+    ]
+    extracted = api.extract(one, profile="a")
+    assert (extracted.target_language, extracted.segments) == ("de", 2)
+    xliff = write("a.xlf", api.translate_document(write("x.xlf", extracted.data)).data)
+    merged = api.merge(xliff, one)
+    assert (merged.languages, merged.data.decode()) == (("en", "de"), "Öffnen. Ventil schließen.")
+    with pytest.raises(InputError):
+        api.merge(xliff, two)
+    assert api.learn(xliff, profile="a").unconfirmed == 2
+    assert api.learn(write("m.tmx", tmx(("Open it.", "Auf."))), profile="a").confirmed == 1
+    assert api.analyse(two, profile="a")[0].bands.new == 0

@@ -225,3 +225,42 @@ def test_a_draft_has_its_match_rate_and_the_concordance_finds_either_side(api, s
         assert [unit[:2] for unit in api.concordance(text, profile="a")] == [units[found]]
     assert api.concordance("wait minutes", profile="a") == []
     assert api.describe_files(profile="a")[0].languages == ("de", "en")
+
+
+PLURALS = """msgid ""
+msgstr "Language: de\\nPlural-Forms: nplurals=2; plural=(n != 1);\\n"
+
+msgid "%d old file"
+msgid_plural "%d old files"
+msgstr[0] ""
+msgstr[1] ""
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.xlf", XLIFF),
+        ("a.po", PLURALS),
+        ("a.json", '{"a": "Hello {name}", "b": "{n, plural, one {# cat} other {# cats}} here"}'),
+        ("a.md", "# Title\n\nSome *bold* words. And `code` here.\n"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:04,000\nOpen <i>the</i> door.\n"),
+    ],
+)
+def test_in_any_format_what_was_confirmed_is_delivered_and_comes_back(
+    translator, engine, write, name, text
+):
+    translator.save_profile("a", "en", "de")
+    file = write(name, text)
+    job = settled(translator, translator.start_job(file, profile="a", retranslate=True))
+    for segment in translator.segments(job.id):
+        if segment.state != "locked":
+            edit(translator, job, segment.number, f"Zz {segment.translation.source}", confirm=True)
+    delivered = translator.job_file(job.id)
+    assert delivered.count(b"Zz ") == translator.job(job.id).confirmed > 0
+    if name in ("a.xlf", "a.po"):
+        translator.save_profile("b", "en", "de")
+        assert translator.learn(write(f"done.{name}", delivered), profile="b").unconfirmed == 0
+    engine.requests.clear()
+    again = settled(translator, translator.start_job(file, profile="a", retranslate=True))
+    assert targets(translator, again) == targets(translator, job) and engine.requests == []

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import aclosing, asynccontextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -112,6 +113,17 @@ class Servicer:
                             yield event
                     else:
                         yield wire.progress_event(update)
+
+    async def Extract(self, requests: object, context: "Context") -> AsyncIterator[pb.Extracted]:
+        whole = await self._result("extract", requests, context)
+        for piece in wire.pieces(whole.data):
+            yield wire.write(replace(whole, data=piece), pb.Extracted)
+
+    async def Merge(self, requests: object, context: "Context") -> AsyncIterator[pb.DocumentEvent]:
+        merged = await self._result("merge", requests, context)
+        yield wire.progress_event(Progress(len(merged.rows), len(merged.rows), merged.languages))
+        for event in wire.document_events(merged):
+            yield event
 
     async def Upload(
         self, request_iterator: AsyncIterator[pb.UploadRequest], context: "Context"

@@ -5,6 +5,7 @@ A call is the service's method of its name, and a request's fields are that meth
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from enum import Enum
 from functools import cache
 from itertools import chain
@@ -15,6 +16,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from termwise.base.errors import InputError
 from termwise.documents.result import Progress, Row, TranslatedDocument
+from termwise.documents.totals import Extracted
 from termwise.formats.source import SourceFile
 from termwise.service.requests import Options
 from termwise.service.service import Service
@@ -132,11 +134,23 @@ async def arguments(name: str, asked: Any) -> Sequence[Any]:
         return _unpack(asked, _kinds(name)[0])
     if not (first := await anext(messages := aiter(asked), None)) or not first.name:
         raise InputError("a document's first message needs the file's name")
-    data = bytearray(first.data)
+    kinds = _kinds(name)[0]
+    named, size = [(first.name, [first.data])], len(first.data)
     async for message in messages:
-        data += message.data
-        SourceFile.at(first.name).check_size(len(data))
-    return read(first.options, Options), SourceFile.of(bytes(data), first.name), first.retranslate
+        if message.name and kinds.count(SourceFile) != 1:
+            named.append((message.name, []))
+        named[-1][1].append(message.data)
+        SourceFile.at(named[-1][0]).check_size(size := size + len(message.data))
+    files = [SourceFile.of(b"".join(own), file_name) for file_name, own in named]
+    if kinds.count(SourceFile) not in (0, len(files)):
+        raise InputError(f"this call takes {kinds.count(SourceFile)} files, not {len(files)}")
+    given = {
+        Options: read(first.options, Options),
+        Sequence[SourceFile]: files,
+        bool: first.retranslate,
+    }
+    each = iter(files)
+    return [next(each) if k is SourceFile else given[k] for k in kinds if k in (SourceFile, *given)]
 
 
 def response(name: str, value: object) -> Any:
@@ -144,6 +158,11 @@ def response(name: str, value: object) -> Any:
 
 
 def result(name: str, answer: Any) -> Any:
+    if name == "merge":
+        return list(document(answer))[-1]
+    if name == "extract":
+        parts = list(answer)
+        return replace(read(parts[0], Extracted), data=b"".join(part.data for part in parts))
     if CALLS[name].server_streaming:
         return b"".join(piece.data for piece in answer)
     return next(iter(_unpack(answer, _kinds(name)[1])), None)
@@ -153,11 +172,19 @@ def pieces(data: bytes) -> Iterator[bytes]:
     return (data[start : start + PIECE_BYTES] for start in range(0, len(data), PIECE_BYTES))
 
 
-def document_requests(options: Options, file: SourceFile, retranslate: bool) -> Iterator[Any]:
-    first = pb.DocumentRequest(
-        options=write(options, pb.Options), name=file.name, retranslate=retranslate
+def document_requests(*arguments: Any) -> Iterator[Any]:
+    """Options, files, and whether to retranslate. The files are read now, so their errors show."""
+    options = next((one for one in arguments if isinstance(one, Options)), Options())
+    listed = chain.from_iterable(one if isinstance(one, list) else [one] for one in arguments)
+    files = [(one.name, one.data()) for one in listed if isinstance(one, SourceFile)]
+    head = {"options": write(options, pb.Options), "retranslate": arguments[-1] is True}
+    return chain.from_iterable(
+        chain(
+            [pb.DocumentRequest(name=name, **head)],  # type: ignore[arg-type]
+            (pb.DocumentRequest(data=piece) for piece in pieces(data)),
+        )
+        for name, data in files
     )
-    return chain([first], (pb.DocumentRequest(data=piece) for piece in pieces(file.data())))
 
 
 def progress_event(progress: Progress) -> pb.DocumentEvent:

@@ -72,21 +72,6 @@ class Coded:
             return restored if restored.is_well_nested() else None
         return restored if restored.codes == self._sentence.codes else None
 
-    def shown(self, target: Segment) -> Segment:
-        """A target of the file's own, with this sentence's numbered codes and no others."""
-        unused = {tag: code for tag, code in self._natives.items() if isinstance(code, Code)}
-
-        def numbered(code: Code) -> str:
-            alike = [
-                t for t, own in unused.items() if (own.kind, own.markup) == (code.kind, code.markup)
-            ]
-            tag = next((t for t in alike if unused[t].id == code.id), alike[0] if alike else "")
-            unused.pop(tag, None)
-            return tag
-
-        texts = (part if isinstance(part, str) else numbered(part) for part in target.parts)
-        return tagged.parse("".join(texts).strip())
-
     def _with_spaces_outside(self, target: Segment) -> list[Part]:
         """Markdown's emphasis does not survive a space at its inner edge."""
         parts: list[Part] = []

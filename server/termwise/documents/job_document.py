@@ -13,11 +13,13 @@ from termwise.alignment.codes import place_codes
 from termwise.base.errors import InputError
 from termwise.checks.finding import NO_TRANSLATION, TOO_LONG
 from termwise.checks.literals import tags
+from termwise.documents.learning import lasting, numbered
 from termwise.documents.plan import Sentence, fill_slot, plan_sentences
 from termwise.documents.result import Row
-from termwise.documents.run import MADE, too_long
+from termwise.documents.run import MADE, broken, too_long
 from termwise.documents.segments import CONFIRMED, EDITED, KEPT, LOCKED, WAITING, JobSegment
 from termwise.formats.content import Content, Limit, Made, Note, Slot
+from termwise.formats.plurals import with_number
 from termwise.memory.memory import plain
 from termwise.store.units import NOWHERE, Unit
 from termwise.text import tagged
@@ -48,14 +50,25 @@ class Place(NamedTuple):
 
     @property
     def existing(self) -> str:
-        return self.sentence.coded.shown(self.slot.target).markup if self.slot.target else ""
+        """The file's own target, without the tags that its source lacks."""
+        if not self.slot.target:
+            return ""
+        whole = numbered(self.slot.target, self.slot.source, self.sentence.coded).markup
+        own, natives = tagged.parse(whole), self.sentence.coded.natives
+        foreign = {
+            c
+            for c in own.codes
+            if c.markup not in natives and c.markup not in self.slot.target.text
+        }
+        return Segment.of(*(part for part in own.parts if part not in foreign)).markup.strip()
 
     def unit(self, target: str) -> Unit:
         """As the memory will be asked for it."""
         shown = self.parsed(target)
-        if count := self.slot.count:
-            shown = shown.with_texts(lambda text: text.replace(*count))
-        return Unit(self.passage.source.markup, shown.markup, context=self.passage.place)
+        for count in self.slot.counts:
+            shown = with_number(shown, *count)
+        place = lasting(self.passage.place, self.slot)
+        return Unit(self.passage.source.markup, shown.markup, context=place)
 
     def checked(self, setup: Setup, target: str, origin: Origin) -> Translation:
         result = pipeline.check(setup, self.source, self.parsed(target), self.slot.terms)
@@ -133,6 +146,12 @@ class JobDocument:
         if (limit := slot.limit) and new.target:
             targets = new.target, *(other.target for other in sharing)
             findings += too_long(limit, sum(limit.measure(tagged.parse(t).text) for t in targets))
+        if (
+            slot.faults
+            and not findings
+            and (not slot.target or new.target == self.places[number].existing)
+        ):
+            findings = broken(slot)
         off = ignored | slot.ignored
         return replace(new, findings=tuple(f for f in findings if f.id not in off))
 
@@ -146,7 +165,9 @@ class JobDocument:
             if all(self._leaves_the_file_alone(segment) for segment in known):
                 continue
             targets = [segment and self._native(segment) for segment in stored]
-            notes = [Note(str(f.id), f.message) for one in known for f in one.translation.findings]
+            # A note would mark the segment as unfinished, against the user's word.
+            found = (f for one in known if one.state != CONFIRMED for f in one.translation.findings)
+            notes = [Note(str(finding.id), finding.message) for finding in found]
             made = MADE.get(exported(known[0]).translation.origin.kind, Made.BY_MACHINE)
             fill_slot(self.content, slot, own, targets, notes, made)
         return self.content.render()

@@ -27,7 +27,7 @@ def units_of(content: Content) -> Iterator[Unit | None]:
         if not slot.target or not slot.target.text.strip():
             yield None
             continue
-        target = _numbered(slot.target, slot.source, sentence.coded)
+        target = numbered(slot.target, slot.source, sentence.coded)
         for plural in slot.counts:
             target = with_number(target, *plural)
         place = lasting(item.place, slot)
@@ -40,7 +40,7 @@ def lasting(place: Context, slot: Slot) -> Context:
     return Context(tuple(dict.fromkeys(keys)), place.before, place.after)
 
 
-def _numbered(target: Segment, source: Segment, coded: Coded) -> Segment:
+def numbered(target: Segment, source: Segment, coded: Coded) -> Segment:
     """A code gets the number of the source's code with its markup, or else a new one."""
     shown: dict[Part, str] = {native: markup for markup, native in coded.natives.items()}
     closings = {code.id: code for code in source.codes if code.kind is Kind.CLOSE}

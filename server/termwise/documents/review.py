@@ -199,10 +199,10 @@ class Review:
             return [s.number for s in found if s.state == DRAFT and s.number not in undone]
 
         undone = {new.number for _, new in self._record.segments}
-        for number in undone:
-            if self.document.places[number].passage.place == unit.context:
-                for old in self._numbered(self.document.similar(number, learners)):
-                    put(self.file, replace(old, is_stale=True))
+        places = self.document.places
+        for number in [n for n in undone if places[n].passage.source.markup == unit.source][:1]:
+            for old in self._numbered(self.document.similar(number, learners)):
+                put(self.file, replace(old, is_stale=True))
 
     def keep_drafts(self, drafts: Mapping[int, tuple[Translation, int]]) -> None:
         """Each with its match rate. The user may have been quicker than the model."""

@@ -285,7 +285,7 @@ class DocumentRequest(_message.Message):
     """The next piece of the content; 1 MiB is a good size. A document may have 1 GiB."""
     @_builtins.property
     def options(self) -> Global___Options:
-        """These three count in the first message only. Languages that are left out are the file's,
+        """These three belong in the first message. Languages that are left out are the file's,
         or else the profile's.
         """
 
@@ -2154,3 +2154,169 @@ class UndoStepRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___UndoStepRequest: _TypeAlias = UndoStepRequest  # noqa: Y015
+
+@_typing.final
+class AnalyseResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FILES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def files(self) -> _containers.RepeatedCompositeFieldContainer[Global___Analysis]: ...
+    def __init__(
+        self,
+        *,
+        files: _abc.Iterable[Global___Analysis] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnalyseResponse: _TypeAlias = AnalyseResponse  # noqa: Y015
+
+@_typing.final
+class Analysis(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FILE_FIELD_NUMBER: _builtins.int
+    SEGMENTS_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    BANDS_FIELD_NUMBER: _builtins.int
+    COUNTS_CHARACTERS_FIELD_NUMBER: _builtins.int
+    TRANSLATED_FIELD_NUMBER: _builtins.int
+    LOCKED_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    file: _builtins.str
+    segments: _builtins.int
+    words: _builtins.int
+    counts_characters: _builtins.bool
+    """Some of its "words" are characters of a script without spaces."""
+    translated: _builtins.int
+    """Of its words, those that have a confirmed translation in the file."""
+    locked: _builtins.int
+    """Words that are not counted."""
+    error: _builtins.str
+    """Why the file could not be counted."""
+    @_builtins.property
+    def bands(self) -> Global___Bands: ...
+    def __init__(
+        self,
+        *,
+        file: _builtins.str = ...,
+        segments: _builtins.int = ...,
+        words: _builtins.int = ...,
+        bands: Global___Bands | None = ...,
+        counts_characters: _builtins.bool = ...,
+        translated: _builtins.int = ...,
+        locked: _builtins.int = ...,
+        error: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bands", b"bands"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bands", b"bands", "counts_characters", b"counts_characters", "error", b"error", "file", b"file", "locked", b"locked", "segments", b"segments", "translated", b"translated", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Analysis: _TypeAlias = Analysis  # noqa: Y015
+
+@_typing.final
+class Bands(_message.Message):
+    """Words, by how well the memories match their segment, in percent."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONTEXT_FIELD_NUMBER: _builtins.int
+    REPETITION_FIELD_NUMBER: _builtins.int
+    EXACT_FIELD_NUMBER: _builtins.int
+    FROM_95_FIELD_NUMBER: _builtins.int
+    FROM_85_FIELD_NUMBER: _builtins.int
+    FROM_75_FIELD_NUMBER: _builtins.int
+    NEW_FIELD_NUMBER: _builtins.int
+    context: _builtins.int
+    repetition: _builtins.int
+    exact: _builtins.int
+    from_95: _builtins.int
+    from_85: _builtins.int
+    from_75: _builtins.int
+    new: _builtins.int
+    def __init__(
+        self,
+        *,
+        context: _builtins.int = ...,
+        repetition: _builtins.int = ...,
+        exact: _builtins.int = ...,
+        from_95: _builtins.int = ...,
+        from_85: _builtins.int = ...,
+        from_75: _builtins.int = ...,
+        new: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["context", b"context", "exact", b"exact", "from_75", b"from_75", "from_85", b"from_85", "from_95", b"from_95", "new", b"new", "repetition", b"repetition"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Bands: _TypeAlias = Bands  # noqa: Y015
+
+@_typing.final
+class Extracted(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_LANGUAGE_FIELD_NUMBER: _builtins.int
+    TARGET_LANGUAGE_FIELD_NUMBER: _builtins.int
+    SEGMENTS_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    source_language: _builtins.str
+    target_language: _builtins.str
+    segments: _builtins.int
+    data: _builtins.bytes
+    """The next piece of the XLIFF."""
+    def __init__(
+        self,
+        *,
+        source_language: _builtins.str = ...,
+        target_language: _builtins.str = ...,
+        segments: _builtins.int = ...,
+        data: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "segments", b"segments", "source_language", b"source_language", "target_language", b"target_language"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Extracted: _TypeAlias = Extracted  # noqa: Y015
+
+@_typing.final
+class Learned(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_LANGUAGE_FIELD_NUMBER: _builtins.int
+    TARGET_LANGUAGE_FIELD_NUMBER: _builtins.int
+    CONFIRMED_FIELD_NUMBER: _builtins.int
+    UNCONFIRMED_FIELD_NUMBER: _builtins.int
+    SKIPPED_FIELD_NUMBER: _builtins.int
+    source_language: _builtins.str
+    target_language: _builtins.str
+    confirmed: _builtins.int
+    unconfirmed: _builtins.int
+    """Drafts. They can be examples for the model, but are never matches."""
+    skipped: _builtins.int
+    """Without a translation, or too long."""
+    def __init__(
+        self,
+        *,
+        source_language: _builtins.str = ...,
+        target_language: _builtins.str = ...,
+        confirmed: _builtins.int = ...,
+        unconfirmed: _builtins.int = ...,
+        skipped: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirmed", b"confirmed", "skipped", b"skipped", "source_language", b"source_language", "target_language", b"target_language", "unconfirmed", b"unconfirmed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Learned: _TypeAlias = Learned  # noqa: Y015

@@ -214,6 +214,26 @@ class TermwiseStub:
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.RecheckJobResponse.FromString,
                 _registered_method=True)
+        self.Analyse = channel.stream_unary(
+                '/termwise.v1.Termwise/Analyse',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.AnalyseResponse.FromString,
+                _registered_method=True)
+        self.Extract = channel.stream_stream(
+                '/termwise.v1.Termwise/Extract',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Extracted.FromString,
+                _registered_method=True)
+        self.Merge = channel.stream_stream(
+                '/termwise.v1.Termwise/Merge',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.DocumentEvent.FromString,
+                _registered_method=True)
+        self.Learn = channel.stream_unary(
+                '/termwise.v1.Termwise/Learn',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.Learned.FromString,
+                _registered_method=True)
         self.GetModel = channel.unary_unary(
                 '/termwise.v1.Termwise/GetModel',
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.GetModelRequest.SerializeToString,
@@ -485,6 +505,36 @@ class TermwiseServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Analyse(self, request_iterator, context):
+        """The next four need no model. In their requests, each message with a name starts a file.
+
+        Counts the words of one or more files by match band. Repetitions count across the files.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Extract(self, request_iterator, context):
+        """A document of one language as XLIFF. Join the `data` of all answers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Merge(self, request_iterator, context):
+        """Send the XLIFF from Extract, then the original. The events are as in TranslateDocument.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Learn(self, request_iterator, context):
+        """Takes a finished bilingual file into a profile's memory, whole or not at all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetModel(self, request, context):
         """Reports the model and the engine that answer.
         """
@@ -674,6 +724,26 @@ def add_TermwiseServicer_to_server(servicer, server):
                     servicer.RecheckJob,
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.JobRequest.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.RecheckJobResponse.SerializeToString,
+            ),
+            'Analyse': grpc.stream_unary_rpc_method_handler(
+                    servicer.Analyse,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.AnalyseResponse.SerializeToString,
+            ),
+            'Extract': grpc.stream_stream_rpc_method_handler(
+                    servicer.Extract,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Extracted.SerializeToString,
+            ),
+            'Merge': grpc.stream_stream_rpc_method_handler(
+                    servicer.Merge,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.DocumentEvent.SerializeToString,
+            ),
+            'Learn': grpc.stream_unary_rpc_method_handler(
+                    servicer.Learn,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.DocumentRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.Learned.SerializeToString,
             ),
             'GetModel': grpc.unary_unary_rpc_method_handler(
                     servicer.GetModel,
@@ -1653,6 +1723,114 @@ class Termwise:
             '/termwise.v1.Termwise/RecheckJob',
             termwise_dot_v1_dot_termwise__pb2.JobRequest.SerializeToString,
             termwise_dot_v1_dot_termwise__pb2.RecheckJobResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Analyse(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/termwise.v1.Termwise/Analyse',
+            termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.AnalyseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Extract(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/termwise.v1.Termwise/Extract',
+            termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Extracted.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Merge(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/termwise.v1.Termwise/Merge',
+            termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.DocumentEvent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Learn(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/termwise.v1.Termwise/Learn',
+            termwise_dot_v1_dot_termwise__pb2.DocumentRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.Learned.FromString,
             options,
             channel_credentials,
             insecure,

@@ -149,6 +149,17 @@ class TermwiseStub:
     """Checks a job with today's terms, in the background. A draft that nobody has touched is made
     again if it breaks a new term.
     """
+    Analyse: _grpc.StreamUnaryMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.AnalyseResponse]
+    """The next four need no model. In their requests, each message with a name starts a file.
+
+    Counts the words of one or more files by match band. Repetitions count across the files.
+    """
+    Extract: _grpc.StreamStreamMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.Extracted]
+    """A document of one language as XLIFF. Join the `data` of all answers."""
+    Merge: _grpc.StreamStreamMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.DocumentEvent]
+    """Send the XLIFF from Extract, then the original. The events are as in TranslateDocument."""
+    Learn: _grpc.StreamUnaryMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.Learned]
+    """Takes a finished bilingual file into a profile's memory, whole or not at all."""
     GetModel: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.GetModelRequest, _termwise_pb2.Model]
     """Reports the model and the engine that answer."""
 
@@ -245,6 +256,17 @@ class TermwiseAsyncStub(TermwiseStub):
     """Checks a job with today's terms, in the background. A draft that nobody has touched is made
     again if it breaks a new term.
     """
+    Analyse: _aio.StreamUnaryMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.AnalyseResponse]  # type: ignore[assignment]
+    """The next four need no model. In their requests, each message with a name starts a file.
+
+    Counts the words of one or more files by match band. Repetitions count across the files.
+    """
+    Extract: _aio.StreamStreamMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.Extracted]  # type: ignore[assignment]
+    """A document of one language as XLIFF. Join the `data` of all answers."""
+    Merge: _aio.StreamStreamMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.DocumentEvent]  # type: ignore[assignment]
+    """Send the XLIFF from Extract, then the original. The events are as in TranslateDocument."""
+    Learn: _aio.StreamUnaryMultiCallable[_termwise_pb2.DocumentRequest, _termwise_pb2.Learned]  # type: ignore[assignment]
+    """Takes a finished bilingual file into a profile's memory, whole or not at all."""
     GetModel: _aio.UnaryUnaryMultiCallable[_termwise_pb2.GetModelRequest, _termwise_pb2.Model]  # type: ignore[assignment]
     """Reports the model and the engine that answer."""
 
@@ -554,6 +576,41 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         """Checks a job with today's terms, in the background. A draft that nobody has touched is made
         again if it breaks a new term.
         """
+
+    @_abc_1.abstractmethod
+    def Analyse(
+        self,
+        request_iterator: _MaybeAsyncIterator[_termwise_pb2.DocumentRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.AnalyseResponse, _abc.Awaitable[_termwise_pb2.AnalyseResponse]]:
+        """The next four need no model. In their requests, each message with a name starts a file.
+
+        Counts the words of one or more files by match band. Repetitions count across the files.
+        """
+
+    @_abc_1.abstractmethod
+    def Extract(
+        self,
+        request_iterator: _MaybeAsyncIterator[_termwise_pb2.DocumentRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_termwise_pb2.Extracted], _abc.AsyncIterator[_termwise_pb2.Extracted]]:
+        """A document of one language as XLIFF. Join the `data` of all answers."""
+
+    @_abc_1.abstractmethod
+    def Merge(
+        self,
+        request_iterator: _MaybeAsyncIterator[_termwise_pb2.DocumentRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_termwise_pb2.DocumentEvent], _abc.AsyncIterator[_termwise_pb2.DocumentEvent]]:
+        """Send the XLIFF from Extract, then the original. The events are as in TranslateDocument."""
+
+    @_abc_1.abstractmethod
+    def Learn(
+        self,
+        request_iterator: _MaybeAsyncIterator[_termwise_pb2.DocumentRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.Learned, _abc.Awaitable[_termwise_pb2.Learned]]:
+        """Takes a finished bilingual file into a profile's memory, whole or not at all."""
 
     @_abc_1.abstractmethod
     def GetModel(

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Self, Unpack, cast
 
+from termwise.api.python.exchange import ExchangeMethods
 from termwise.api.python.jobs import JobMethods
 from termwise.api.python.settings import ProfileSettings, Settings
 from termwise.documents.result import Progress, TranslatedDocument
@@ -24,7 +25,7 @@ from termwise.translation.result import TermResult, Translation
 Terms = Mapping[str, str] | Iterable[TermPair]
 
 
-class Frontend(JobMethods):
+class Frontend(JobMethods, ExchangeMethods):
     """Blocking, and safe to share between threads."""
 
     def __enter__(self) -> Self:

@@ -35,6 +35,11 @@ class Settings(ProfileSettings, total=False):
     no_repair: bool
 
 
+def sources(paths: Paths) -> list[SourceFile]:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [SourceFile.at(os.fspath(path)) for path in listed]
+
+
 class TakesSettings(ABC):
     def __init__(self) -> None:
         self._hashes: dict[tuple[object, ...], str] = {}
@@ -68,9 +73,7 @@ class TakesSettings(ABC):
             raise TypeError(f"unknown setting: {', '.join(sorted(unknown))}")
 
         def handed_over(paths: Paths) -> tuple[File, ...]:
-            listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-            sources = (SourceFile.at(os.fspath(path)) for path in listed)
-            return tuple(self._hand_over(source, self.hashed(source), keep) for source in sources)
+            return tuple(self._hand_over(one, self.hashed(one), keep) for one in sources(paths))
 
         return Files(
             handed_over(settings.get("termbases", ())),

@@ -1,9 +1,11 @@
 """Stored jobs and their review."""
 
+from io import BytesIO
+
 import msgspec
 from starlette.responses import Response
 
-from termwise.api.http.calls import Call, Dialect
+from termwise.api.http.calls import Call, Dialect, Fields
 from termwise.api.web.asking import asking, download
 from termwise.checks.finding import Finding
 from termwise.documents.segments import SegmentEdit
@@ -24,14 +26,22 @@ def _job(call: Call) -> tuple[Service, str]:
     return call.service(), call.request.path_params["job_id"]
 
 
-async def _sent_file(call: Call) -> SourceFile:
-    return SourceFile.of(await call.body(LARGEST_WHOLE_FILE), call.query().required("name"))
-
-
 @dialect.route("POST", "/api/documents")
 async def start(call: Call) -> Response:
     (service, options), afresh = asking(call), bool(call.query().text("retranslate"))
-    return _json(await service.start_job(options, await _sent_file(call), afresh))
+    file = SourceFile.of(await call.body(LARGEST_WHOLE_FILE), call.query().required("name"))
+    return _json(await service.start_job(options, file, afresh))
+
+
+@dialect.route("POST", "/api/analysis")
+async def analyse(call: Call) -> Response:
+    """The body is the files, one after the other."""
+    (service, options), query = asking(call), call.query()
+    body = BytesIO(await call.body(LARGEST_WHOLE_FILE))
+    sizes = Fields({"sizes": query.texts("sizes")}).decoded("sizes", list[int])
+    named = zip(query.texts("names"), sizes, strict=False)
+    files = [SourceFile.of(body.read(min(size, LARGEST_WHOLE_FILE)), name) for name, size in named]
+    return _json(await service.analyse(options, files))
 
 
 @dialect.route("GET", "/api/documents")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
-from termwise.base.errors import InputError
+from termwise.base.errors import InputError, told
 from termwise.documents import analysis, exchange, learning
 from termwise.documents.result import TranslatedDocument
 from termwise.documents.totals import Analysis, Extracted, Learned
@@ -84,7 +84,7 @@ class ExchangeCalls(Calls):
             try:
                 content = await asyncio.to_thread(registry.read, file, choose)
             except InputError as error:
-                counted.append(Analysis(file.name, error=str(error)))
+                counted.append(Analysis(file.name, error=told(error, names_flags=False)))
                 continue
             confirmed, trusted, _ = await self._runtime.setups.memories(
                 _in(replace(known, files=replace(known.files, drafts=())), content.languages)

@@ -11,7 +11,7 @@ export class Refusal extends Error {
 
 export const NO_ANSWER = "The server does not answer. Is “termwise serve” running?";
 export const authorization = () => `Bearer ${sessionStorage.token ?? ""}`;
-export const address = (path, query) => `api/${path}?${new URLSearchParams(query)}`;
+export const address = (path, query) => `api/${path}?${new URLSearchParams(Object.entries(query).flatMap(([name, own]) => [own].flat().map((value) => [name, value])))}`;
 
 export async function request(method, path, { query, json, signal, keepalive, anywhere } = {}) {
   const headers = { Authorization: authorization() };

@@ -1,5 +1,6 @@
 // The frame: the chosen profile, the model's state, and which view is shown.
 
+import { analyse } from "./analyse.js";
 import { call, context } from "./api.js";
 import { documents } from "./documents.js";
 import { button, card, el, field, fill, form, poll, select, show } from "./dom.js";
@@ -9,7 +10,7 @@ import { review } from "./review/view.js";
 import { STATES, status } from "./status.js";
 import { translate } from "./translate.js";
 
-const VIEWS = { translate, documents, review, profile, mining, status };
+const VIEWS = { translate, analyse, documents, review, profile, mining, status };
 const view = document.getElementById("view");
 let turn = 0;
 
