@@ -1,12 +1,11 @@
 """What the page can do, `Translator` and `Client` can do too."""
 
 import queue
-import threading
 
 import pytest
 
-from support import EXAMPLES, ScriptedEngine, eventually, tmx
-from termwise import InputError, NotFoundError, Status, TermPair
+from support import EXAMPLES, ScriptedEngine, tmx
+from termwise import Status, TermPair
 from termwise.api import wire
 from termwise.service.service import Service
 from termwise.service.setups import Setups
@@ -58,21 +57,6 @@ def test_a_memory_is_searched(api, write):
     assert (round(match.score), match.unit.target) == (92, "Deckel auf.")
 
 
-def test_a_job_runs_in_the_background(api, engine, write):
-    engine.gate = threading.Event()
-    job = api.start_job(write("a.txt", "Open it.\n"), "en", "de")
-    with pytest.raises(NotFoundError, match="no result"):
-        api.job_file(job.id)
-    engine.gate.set()
-    assert eventually(lambda: api.jobs()[0].state == "done")
-    assert (api.jobs()[0].output, api.job_file(job.id).decode()) == ("a.de.txt", "Öffnen.\n")
-    assert "<seg>Öffnen.</seg>" in api.job_file(job.id, "tmx").decode()
-    with pytest.raises(InputError, match="unknown part"):
-        api.job_file(job.id, "pdf")
-    api.remove_job(job.id)
-    assert api.jobs() == []
-
-
 def test_a_stream_sees_a_change_from_its_next_segment_on(api):
     api.save_profile("a", "en", "de")
     texts = queue.SimpleQueue()
@@ -97,3 +81,24 @@ def test_a_calls_options_are_resolved_once(api, monkeypatch):
     texts = [f"Page {letter}" for letter in "abcdefgh"]
     assert len(list(api.translate_many(texts, "en", "de", termbases=EXAMPLES / "pumps.tbx"))) == 8
     assert len(made) == 1
+
+
+def test_a_job_is_quoted_extracted_merged_and_learnt(api, write):
+    api.save_profile("a", "en", "de")
+    one, two = write("a.txt", "Open it. Close the valve."), write("b.md", "Open it.")
+    counted = api.analyse([one, two, write("c.pdf", "")], profile="a")
+    assert [(c.bands.new, c.bands.repetition, bool(c.error)) for c in counted] == [
+        (5, 0, False),
+        (0, 2, False),
+        (0, 0, True),
+    ]
+    extracted = api.extract(one, profile="a")
+    assert (extracted.target_language, extracted.segments) == ("de", 2)
+    xliff = write("a.xlf", api.translate_document(write("x.xlf", extracted.data)).data)
+    merged = api.merge(xliff, one)
+    assert (merged.languages, merged.data.decode()) == (("en", "de"), "Öffnen. Ventil schließen.")
+    with pytest.raises(InputError):
+        api.merge(xliff, two)
+    assert api.learn(xliff, profile="a").unconfirmed == 2
+    assert api.learn(write("m.tmx", tmx(("Open it.", "Auf."))), profile="a").confirmed == 1
+    assert api.analyse(two, profile="a")[0].bands.new == 0

@@ -14,6 +14,7 @@ from termwise.service.calls.messages import MessageCalls
 from termwise.service.calls.mining import MiningCalls
 from termwise.service.calls.models import ModelCalls
 from termwise.service.calls.profiles import ProfileCalls
+from termwise.service.calls.review import ReviewCalls
 from termwise.service.calls.terms import TermCalls
 from termwise.service.calls.texts import TextCalls
 from termwise.service.runtime import Runtime
@@ -23,6 +24,7 @@ ModelChoice = str | Selection | None
 
 class Service(
     JobCalls,
+    ReviewCalls,
     TextCalls,
     ExchangeCalls,
     MessageCalls,

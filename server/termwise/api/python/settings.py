@@ -3,14 +3,18 @@
 import hashlib
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TypedDict
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Concatenate, ParamSpec, TypedDict, TypeVar
 
 from termwise.engines.base import Priority
 from termwise.formats.source import SourceFile
 from termwise.service.requests import Options
+from termwise.service.service import Service
 from termwise.store.profile import File, Files
 
+T = TypeVar("T")
+P = ParamSpec("P")
+Method = Callable[Concatenate[Service, P], Awaitable[T]]
 Paths = Sequence[str | os.PathLike[str]] | str | os.PathLike[str]
 
 
@@ -29,6 +33,11 @@ class Settings(ProfileSettings, total=False):
     profile: str
     no_cache: bool
     no_repair: bool
+
+
+def sources(paths: Paths) -> list[SourceFile]:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [SourceFile.at(os.fspath(path)) for path in listed]
 
 
 class TakesSettings(ABC):
@@ -64,9 +73,7 @@ class TakesSettings(ABC):
             raise TypeError(f"unknown setting: {', '.join(sorted(unknown))}")
 
         def handed_over(paths: Paths) -> tuple[File, ...]:
-            listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-            sources = (SourceFile.at(os.fspath(path)) for path in listed)
-            return tuple(self._hand_over(source, self.hashed(source), keep) for source in sources)
+            return tuple(self._hand_over(one, self.hashed(one), keep) for one in sources(paths))
 
         return Files(
             handed_over(settings.get("termbases", ())),
@@ -82,6 +89,9 @@ class TakesSettings(ABC):
             if state not in self._hashes:
                 self._hashes[state] = hashlib.file_digest(stream, "sha256").hexdigest()
         return File(self._hashes[state], source.name)
+
+    @abstractmethod
+    def _ask(self, method: Method[P, T], *arguments: P.args, **_: P.kwargs) -> T: ...
 
     @abstractmethod
     def _hand_over(self, source: SourceFile, file: File, keep: bool) -> File:
