@@ -21,6 +21,10 @@ A, B, C = "Close the ", "safety valve", " of pump {n} before you open the housin
 DRAWING = 'xmlns="http://schemas.openxmlformats.org/drawingml/2006/main"'
 RUNS = f"<r><t>{A}</t></r><r><rPr><b/></rPr><t>{B}</t></r><r><t>{C}</t></r>"
 MARKED = f'<mrk mtype="seg" mid="{{n}}">{A}<g id="1">{B}</g>{C}</mrk>'
+ODF = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text", "table", "drawing"))  # fmt: skip
+SPANS = f'<text:p>{A}<text:span text:style-name="B">{B}</text:span>{C}</text:p>'
+RANGE = "<CharacterStyleRange%s><Content>%s</Content>%s</CharacterStyleRange>"
+RANGES = RANGE % ("", A, "") + RANGE % (' FontStyle="Bold"', B, "") + RANGE % ("", C, "<Br/>")
 # A format's frame, a segment with one bold phrase, and for a zip its main and its marking member.
 FORMATS = {
     "xlf": ('<xliff version="1.2"><file><body>%s</body></file></xliff>', f'<trans-unit id="{{n}}"><source>{A}<g id="1">{B}</g>{C}</source></trans-unit>'),
@@ -30,6 +34,11 @@ FORMATS = {
     "docx": ('<document xmlns="w"><body>%s</body></document>', f"<p>{RUNS}</p>", "word/document.xml"),
     "pptx": (f"<sld {DRAWING}>%s</sld>", f"<p>{RUNS}</p>", "ppt/slides/slide1.xml", "ppt/presentation.xml"),
     "xlsx": ('<sst xmlns="x">%s</sst>', f"<si>{RUNS}</si>", "xl/sharedStrings.xml", "xl/workbook.xml"),
+    "odt": (f"<office:document-content {ODF}><office:body><office:text>%s</office:text></office:body></office:document-content>", SPANS, "content.xml"),
+    "ods": (f"<office:document-content {ODF}><office:body><office:spreadsheet>%s</office:spreadsheet></office:body></office:document-content>", f'<table:table-cell office:value-type="string">{SPANS}</table:table-cell>', "content.xml"),
+    "odp": (f"<office:document-content {ODF}><office:body><office:presentation>%s</office:presentation></office:body></office:document-content>", f"<drawing:frame><drawing:text-box>{SPANS}</drawing:text-box></drawing:frame>", "content.xml"),
+    "idml": ("<a><Story><ParagraphStyleRange>%s</ParagraphStyleRange></Story></a>", RANGES, "Stories/Story_u1.xml", "designmap.xml"),
+    "dita": ("<topic><body>%s</body></topic>", f"<p>{A}<b>{B}</b>{C}</p>\n"),
     "html": ("<html><body>%s</body></html>", f"<p>{A}<b>{B}</b>{C}</p>\n"),
     "md": ("%s", f"{A}**{B}**{C}\n\n"),
     "srt": ("%s", f"{{n}}\n00:00:01,000 --> 00:00:02,000\n{A}<b>{B}</b>\n{C}\n\n"),
@@ -61,9 +70,9 @@ def through(file: SourceFile):
 def measure(suffix: str, size: int) -> str:
     through(SourceFile.of(made(suffix, 1), f"a.{suffix}"))
     file = SourceFile.of(made(suffix, size), f"a.{suffix}")
-    before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.perf_counter()
+    before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
     assert len(through(file).rows) == size
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     grown = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) >> 10
     return f"{round(size / seconds, -2):,.0f} | {grown}"
 

@@ -12,9 +12,10 @@ from termwise.base.errors import InputError
 
 LARGEST_WHOLE_FILE = 1 << 30
 _WAYS_OUT = {
-    ".doc .rtf .odt .pages": "open it in its word processor and save it as .docx",
-    ".ppt .odp .key": "open it in its program and save it as .pptx",
+    ".doc .rtf .pages": "open it in its word processor and save it as .docx",
+    ".ppt .key": "open it in its program and save it as .pptx",
     ".xls .ods .numbers": "open it in its program and save it as .xlsx",
+    ".indd": "open it in InDesign and export it as IDML",
     ".pdf": "ask for the original document, or open the PDF in Word and save it as .docx",
     ".sdlppx .sdlrpx": "open the package in Trados, and use the .sdlxliff files in the "
     "project's target-language folder",

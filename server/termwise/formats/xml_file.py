@@ -10,8 +10,8 @@ from termwise.formats.source import SourceFile
 from termwise.formats.xmlstream import Element, malformed
 
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-_DEEPEST = 256
-_TOO_DEEP = etree.XPath("boolean(" + "/*" * (_DEEPEST + 1) + ")")
+DEEPEST = 256
+_TOO_DEEP = etree.XPath("boolean(" + "/*" * (DEEPEST + 1) + ")")
 
 
 class XmlFile:
@@ -29,7 +29,7 @@ class XmlFile:
             raise malformed(file, error) from None
         self.root = self._tree.getroot()
         if _TOO_DEEP(self.root):
-            raise file.error(f"XML nested deeper than the limit of {_DEEPEST}")
+            raise file.error(f"XML nested deeper than the limit of {DEEPEST}")
         self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
 
     def data(self) -> bytes:
@@ -71,6 +71,13 @@ def add_after(anchor: Element, name: str) -> Element:
 def shallow_copy(element: Element, parent: Element) -> Element:
     """Its name and attributes, as the parent's last child."""
     return etree.SubElement(parent, element.tag, {str(k): str(v) for k, v in element.items()})
+
+
+def append_text(parent: Element, text: str) -> None:
+    if (last := next(parent.iterchildren(reversed=True), None)) is None:
+        parent.text = (parent.text or "") + text
+    else:
+        last.tail = (last.tail or "") + text
 
 
 def empty(element: Element) -> None:

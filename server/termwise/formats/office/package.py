@@ -1,8 +1,10 @@
-"""Zip files: Office documents and memoQ's. Nothing in one is ever written to the disk."""
+"""Zip files: documents and CAT tools' packages. No member is ever unpacked by its name."""
 
 import io
 import zipfile
 import zlib
+from collections.abc import Mapping
+from types import MappingProxyType
 
 import regex
 
@@ -15,6 +17,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueE
 _MOST_MEMBERS = 50_000
 # Parsed, XML takes many times its size.
 _MOST_XML = 400 << 20
+_XML = (".xml", "xliff", ".sdlproj")
 
 
 class Package:
@@ -41,7 +44,7 @@ class Package:
             raise self._file.error("encrypted; save a copy without a password")
         if any(m.compress_type > zipfile.ZIP_DEFLATED for m in self._members):
             raise self.damaged()
-        xml = sum(m.file_size for m in self._members if m.filename.endswith((".xml", "xliff")))
+        xml = sum(m.file_size for m in self._members if m.filename.lower().endswith(_XML))
         unpacked = sum(member.file_size for member in self._members)
         if unpacked > LARGEST_WHOLE_FILE or xml > _MOST_XML or len(self._members) > _MOST_MEMBERS:
             raise self._file.error(
@@ -49,7 +52,7 @@ class Package:
                 f"{_MOST_XML >> 20} MiB of XML or {_MOST_MEMBERS:,} parts; split it"
             )
 
-    def _read(self, member: str | zipfile.ZipInfo) -> bytes:
+    def read(self, member: str) -> bytes:
         try:
             return self._zip.read(member)
         except _DAMAGE:
@@ -60,21 +63,29 @@ class Package:
         found = (name for name in self._zip.namelist() if regex.fullmatch(pattern, name, regex.I))
         return sorted(found, key=lambda name: regex.sub(r"\d+", lambda n: n[0].zfill(9), name))
 
+    def member(self, name: str) -> SourceFile:
+        """For messages, and for reading it as a file of its own."""
+        return SourceFile.of(self.read(name), f"{self._file.name} ({name})")
+
     def part(self, name: str) -> Element:
         if name not in self._parsed:
-            named = SourceFile(self._file.path, f"{self._file.name} ({name})")
-            self._parsed[name] = XmlFile(named, self._read(name))
+            member = self.member(name)
+            self._parsed[name] = XmlFile(member, member.data())
         return self._parsed[name].root
 
     def parts(self, pattern: str) -> list[Element]:
         return list(map(self.part, self.names(pattern)))
 
-    def data(self) -> bytes:
+    def written(self, name: str) -> bytes:
+        """The member as it is now."""
+        return self._parsed[name].data() if name in self._parsed else self.read(name)
+
+    def data(self, changed: Mapping[str, bytes | None] = MappingProxyType({})) -> bytes:
+        """`changed` has members that are written already, and None for those to leave out."""
         written = io.BytesIO()
         with zipfile.ZipFile(written, "w") as new:
-            for member in {member.filename: member for member in self._members}.values():
-                parsed = self._parsed.get(member.filename)
-                entry = zipfile.ZipInfo(member.filename, member.date_time)
-                data = parsed.data() if parsed else self._read(member)
-                new.writestr(entry, data, member.compress_type, compresslevel=3)
+            for name, member in {member.filename: member for member in self._members}.items():
+                if (data := changed[name] if name in changed else self.written(name)) is not None:
+                    entry = zipfile.ZipInfo(name, member.date_time)
+                    new.writestr(entry, data, member.compress_type, compresslevel=3)
         return written.getvalue()

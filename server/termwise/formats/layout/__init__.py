@@ -1,0 +1,1 @@
+"""Page layout and structured documents: InDesign, OpenDocument and DITA."""
