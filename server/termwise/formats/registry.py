@@ -13,7 +13,6 @@ _READERS = {
     "office.pptx.read": ".pptx .pptm .ppsx .potx",
     "office.xlsx.read": ".xlsx .xlsm .xltx",
     "layout.odf.read": ".odt .ods .odp .odg .ott .ots .otp",
-    "layout.odf.read_flat": ".fodt .fods .fodp",
     "layout.idml.read": ".idml",
     "layout.dita.read": ".dita .ditamap .bookmap",
     "markup.html.read": ".html .htm .xhtml",

@@ -10,8 +10,8 @@ from termwise.formats.source import SourceFile
 from termwise.formats.xmlstream import Element, malformed
 
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-DEEPEST = 256
-_TOO_DEEP = etree.XPath("boolean(" + "/*" * (DEEPEST + 1) + ")")
+_DEEPEST = 256
+_TOO_DEEP = etree.XPath("boolean(" + "/*" * (_DEEPEST + 1) + ")")
 
 
 class XmlFile:
@@ -29,7 +29,7 @@ class XmlFile:
             raise malformed(file, error) from None
         self.root = self._tree.getroot()
         if _TOO_DEEP(self.root):
-            raise file.error(f"XML nested deeper than the limit of {DEEPEST}")
+            raise file.error(f"XML nested deeper than the limit of {_DEEPEST}")
         self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
 
     def data(self) -> bytes:

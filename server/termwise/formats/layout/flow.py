@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import regex
 from lxml import etree
@@ -15,8 +15,14 @@ from termwise.formats.xml_file import append_text
 from termwise.formats.xmlstream import Element, writable
 from termwise.text.segment import Code, Kind, Segment
 
-_WORD = regex.compile(r"\w*")
+_WORD = regex.compile(r"[\w\xad]*")
 _SOFT_HYPHEN = "\xad"
+
+Attributes = tuple[tuple[str, str], ...]
+
+
+def attributes_of(element: Element) -> Attributes:
+    return tuple(cast("list[tuple[str, str]]", element.items()))
 
 
 @dataclass(eq=False, slots=True)
@@ -24,7 +30,7 @@ class Wrapper:
     """An element around text."""
 
     tag: str
-    attributes: Sequence[tuple[str, str]] = ()
+    attributes: Attributes = ()
     look: Look = ()
     is_unique: bool = False
     """As a link is. Mere formatting may be repeated or left out."""
@@ -45,17 +51,17 @@ class Leaf(NamedTuple):
     """A code without width, such as a bookmark."""
 
 
-@dataclass
+@dataclass(slots=True)
 class _Text(Run):
     path: Path
 
 
-@dataclass
+@dataclass(slots=True)
 class _Kept(Frozen):
     leaves: list[Leaf]
 
 
-@dataclass
+@dataclass(slots=True)
 class _Within(Group):
     path: Path = ()
     plain: Path = ()
@@ -75,10 +81,13 @@ class Flow:
 
     def paragraph(self, leaves: list[Leaf]) -> list[Slot]:
         """Its slot, if it has text."""
-        self.keep(leaves)
         if not any(_text_of(leaf).strip() for leaf in leaves):
+            self.keep(leaves)
             return []
-        paragraph = _Paragraph(self, leaves)
+        filled = [number for number, leaf in enumerate(leaves) if leaf.content is not None]
+        start, end = filled[0], filled[-1] + 1
+        self._rows += filter(None, (leaves[:start], row := leaves[start:end], leaves[end:]))
+        paragraph = _Paragraph(self, row)
         return [Slot(paragraph.source, paragraph.fill)]
 
     def write(self, spell: Callable[[list[Leaf]], Iterable[Leaf]] = list) -> None:
@@ -139,7 +148,9 @@ def _items(leaves: list[Leaf], depth: int) -> Iterator[Item]:
 def _item(leaf: Leaf) -> Item:
     if not (text := _text_of(leaf)):
         return _Kept([], [leaf])
-    look = tuple(part for wrapper in leaf.path for part in wrapper.look)
+    look: Look = ()
+    for wrapper in leaf.path:
+        look += wrapper.look
     return _Text(text.replace(_SOFT_HYPHEN, ""), None, look, leaf.path)
 
 
@@ -162,7 +173,9 @@ class _Paragraph(Paragraph):
     def __init__(self, flow: Flow, row: list[Leaf]) -> None:
         self._flow, self._row = flow, row
         self._inner: dict[int, Run | None] = {}
-        shown = [leaf for leaf in row if leaf.content is not None]
+        shown = [
+            leaf for leaf in row if leaf.content is not None or any(w.is_unique for w in leaf.path)
+        ]
         if any(leaf.is_mark for leaf in shown):
             shown = _out_of_words(shown)
         # What encloses the whole paragraph needs no code.
@@ -176,30 +189,38 @@ class _Paragraph(Paragraph):
 
     def fill(self, target: Segment, _: Sequence[Note]) -> None:
         if target.parts:
-            self._row[:] = [
-                leaf._replace(path=tuple([wrapper.translated or wrapper for wrapper in leaf.path]))
-                for leaf in self._leaves(target)
-            ]
+            self._row[:] = map(_in_translation, self._leaves(target))
             self._flow.is_changed = True
 
-    def _leaves(self, target: Segment) -> Iterator[Leaf]:
+    def _leaves(self, target: Segment) -> list[Leaf]:
         usual = self._usual
         paths = [usual.path if isinstance(usual, _Text) else _plain(self._row, self._depth)]
+        leaves: list[Leaf] = []
         for part in target.parts:
             if isinstance(part, str):
-                yield Leaf(paths[-1], writable(part))
+                leaves.append(Leaf(paths[-1], writable(part)))
                 continue
             item, usual = self._natives[part.id][0], self._inner[part.id]
             if isinstance(item, _Kept):
-                yield from item.leaves
+                leaves += item.leaves
             elif part.kind is Kind.CLOSE:
                 paths.pop()
+                # A link that has lost its text is still referred to.
+                if isinstance(item, _Within) and not (leaves and item.path[-1] in leaves[-1].path):
+                    leaves.append(Leaf(item.path, None))
             elif isinstance(item, _Within):
-                yield Leaf(item.path, None)
                 own = usual.path if isinstance(usual, _Text) else ()
                 paths.append(own if item.path[-1] in own else item.plain)
             elif isinstance(item, _Text):
                 paths.append(item.path)
+        return leaves
+
+
+def _in_translation(leaf: Leaf) -> Leaf:
+    for wrapper in leaf.path:
+        if wrapper.translated:
+            return leaf._replace(path=tuple(own.translated or own for own in leaf.path))
+    return leaf
 
 
 def _nest(leaves: list[Leaf], holder: Element) -> None:
@@ -213,10 +234,11 @@ def _nest(leaves: list[Leaf], holder: Element) -> None:
             opened.pop()
             parents.pop()
         for wrapper in path[shared:]:
-            if wrapper not in opened:
+            if not wrapper.is_unique or wrapper not in opened:
                 opened.append(wrapper)
                 parents.append(etree.SubElement(parents[-1], wrapper.tag, dict(wrapper.attributes)))
-                parents[-1].extend(map(deepcopy, wrapper.properties))
+                for properties in wrapper.properties:
+                    parents[-1].append(deepcopy(properties))
         if isinstance(content, str):
             append_text(parents[-1], content)
         elif content is not None:

@@ -1,26 +1,30 @@
 """InDesign's IDML: stories with their tables and notes, variables, and image descriptions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import regex
+from lxml import etree
 
 from termwise.formats.content import ChooseLanguages, Content, Slot
-from termwise.formats.layout.flow import Flow, Leaf, Path, Wrapper
+from termwise.formats.layout.flow import Attributes, Flow, Leaf, Path, Wrapper, attributes_of
 from termwise.formats.office.package import Package
-from termwise.formats.office.runs import Look, look, simple_slot
+from termwise.formats.office.runs import look, simple_slot
 from termwise.formats.source import SourceFile
-from termwise.formats.xmlstream import Element
+from termwise.formats.xmlstream import Element, text_of
 
-_PARAGRAPHS, _CHARACTERS = "ParagraphStyleRange", "CharacterStyleRange"
+_PARAGRAPHS = "ParagraphStyleRange"
+_RANGES = {_PARAGRAPHS, "CharacterStyleRange"}
+_CONTENT = Wrapper("Content")
 _HOLDERS = ("Story", "Cell", "Footnote", "Note", "HiddenText")
-_WRAPPERS = {_PARAGRAPHS, _CHARACTERS, "Change", "XMLElement", "EndnoteRange"}
-_WRAPPERS |= {"HyperlinkTextSource", "CrossReferenceSource"}
+_ENCLOSING = {"HyperlinkTextSource", "CrossReferenceSource", "XMLElement", "EndnoteRange", "Change"}
 _MARKS = {"HyperlinkTextDestination", "ParagraphDestination", "PageReference", "Note", "Change"}
 _MARKS |= {"HiddenText", "XMLComment", "XMLInstruction", "XMLAttribute"}
 _NO_STYLE = ("AppliedCharacterStyle", "CharacterStyle/$ID/[No character style]")
 # These belong to the source's very letters: their readings, and the space between two of them.
-_OF_THE_SOURCE = ("Ruby", "KerningValue")
-_NOT_SEEN = (*_OF_THE_SOURCE, "AppliedLanguage", "Date", "UserName", "AppliedDocumentUser")
+_OF_THE_SOURCE = ("RubyFlag", "RubyString", "KerningValue")
+_OF_A_CHANGE = ("Date", "UserName", "AppliedDocumentUser")
+_NOT_SEEN = ("Ruby", "KerningValue", *_OF_A_CHANGE, "AppliedLanguage", "ParagraphBreakType")
 # A tab, a forced line break, and the stand-ins for markers and anchored objects.
 _SPECIAL = regex.compile("([\t\n\u2028\ufeff\ufffc])")
 _DESCRIBED = regex.compile(rb'CustomAltText="(?!\$ID/"|")')
@@ -65,73 +69,71 @@ def _holders(story: Element) -> Iterator[Element]:
 
 class _Reader:
     def __init__(self) -> None:
-        self._looks: dict[object, Look] = {}
+        self._formats: dict[object, Wrapper] = {}
 
     def slots(self, flow: Flow) -> Iterator[Slot]:
         """A paragraph ends at a <Br/>, however deep that lies."""
-        row: list[Leaf] = []
-        for leaf in self._leaves(flow.holder, ()):
-            element = None if isinstance(leaf.content, str) else leaf.content
-            if not leaf.path or (element is not None and element.tag in ("Br", "Table")):
-                yield from flow.paragraph(row)
-                flow.keep([leaf])
-                row = []
-            else:
-                row.append(leaf)
-        yield from flow.paragraph(row)
+        leaves: list[Leaf] = []
+        self._add(flow.holder, (), leaves)
+        start = 0
+        for end, (path, content, *_) in enumerate(leaves):
+            if not path or getattr(content, "tag", None) in ("Br", "Table"):
+                yield from flow.paragraph(leaves[start:end])
+                flow.keep([leaves[end]])
+                start = end + 1
+        yield from flow.paragraph(leaves[start:])
 
-    def _leaves(self, parent: Element, path: Path) -> Iterator[Leaf]:
-        is_empty = True
+    def _add(self, parent: Element, path: Path, leaves: list[Leaf]) -> None:
+        count = len(leaves)
         for element in parent:
-            tag = element.tag
-            if tag == "Properties" and path:
-                continue
-            is_empty = False
-            if tag == "Content":
-                yield from _content(element, (*path, Wrapper(tag)))
-            elif tag in _WRAPPERS and not _is_deleted(element) and _has_content(element):
-                yield from self._leaves(element, (*path, self._wrapper(element)))
-            else:
-                yield Leaf(path, element, is_code=True, is_mark=tag in _MARKS)
-        if is_empty:
-            yield Leaf(path, None)
+            if (tag := element.tag) == "Content":
+                _add_content(element, (*path, _CONTENT), leaves)
+            elif tag in _RANGES or (tag in _ENCLOSING and _is_filled(element)):
+                self._add(element, (*path, self._wrapper(element)), leaves)
+            elif tag != "Properties" or not path:
+                leaves.append(Leaf(path, element, is_code=True, is_mark=tag in _MARKS))
+        if len(leaves) == count:
+            leaves.append(Leaf(path, None))
 
     def _wrapper(self, element: Element) -> Wrapper:
-        tag, attributes = element.tag, tuple((str(k), str(v)) for k, v in element.items())
+        tag, attributes = element.tag, attributes_of(element)
         properties = tuple(element.iterchildren("Properties"))
         if tag == _PARAGRAPHS or element.get("Self"):
             return Wrapper(tag, attributes, (), tag != _PARAGRAPHS, properties)
-        if (seen := self._looks.get(attributes)) is None:
-            shown = (own for own in attributes if not own[0].startswith(_NOT_SEEN))
-            seen = self._looks[attributes] = tuple(sorted(set(shown) - {_NO_STYLE}))
-        for own in (own for group in properties for own in group.iterchildren("*")):
-            if not own.tag.startswith(_NOT_SEEN):
-                seen += ((own.tag, look(own), "".join(map(str, own.itertext())).strip()),)
-        wrapper = Wrapper(tag, attributes, seen, False, properties)
-        if any(name.startswith(_OF_THE_SOURCE) for name, _ in attributes):
-            kept = [own for own in attributes if not own[0].startswith(_OF_THE_SOURCE)]
-            wrapper.translated = Wrapper(tag, kept, seen, False, properties)
+        key = (tag, attributes, *map(etree.tostring, properties))
+        if (wrapper := self._formats.get(key)) is None:
+            wrapper = _format(tag, attributes, properties)
+            if not wrapper.translated:  # two neighbours with the same reading stay two
+                self._formats[key] = wrapper
         return wrapper
 
 
-def _has_content(element: Element) -> bool:
-    """An empty link or tag is a code. Empty formatting is nothing."""
-    return element.tag in (_PARAGRAPHS, _CHARACTERS) or any(
-        inner.tag != "Properties" for inner in element
-    )
+def _format(tag: str, attributes: Attributes, properties: tuple[Element, ...]) -> Wrapper:
+    shown: list[tuple[str, object]] = [own for own in attributes if own != _NO_STYLE]
+    for own in (own for group in properties for own in group.iterchildren("*")):
+        shown.append((own.tag, (look(own), text_of(own).strip())))
+    seen = tuple(sorted((own for own in shown if not own[0].startswith(_NOT_SEEN)), key=str))
+    wrapper = Wrapper(tag, attributes, seen, False, properties)
+    kept = tuple(own for own in attributes if own[0] not in _OF_THE_SOURCE)
+    if kept != attributes:
+        wrapper.translated = replace(wrapper, attributes=kept)
+    return wrapper
 
 
-def _content(element: Element, path: Path) -> Iterator[Leaf]:
+def _is_filled(element: Element) -> bool:
+    """Else it is a code."""
+    return not _is_deleted(element) and any(inner.tag != "Properties" for inner in element)
+
+
+def _add_content(element: Element, path: Path, leaves: list[Leaf]) -> None:
     """Page numbers and the like are processing instructions in the text."""
-    if not element.text and not len(element):
-        yield Leaf(path, None)
-    yield from _text(element.text, path)
+    _add_text(element.text, path, leaves)
     for special in element:
-        yield Leaf(path, special, is_code=True)
-        yield from _text(special.tail, path)
+        leaves.append(Leaf(path, special, is_code=True))
+        _add_text(special.tail, path, leaves)
 
 
-def _text(text: str | None, path: Path) -> Iterator[Leaf]:
+def _add_text(text: str | None, path: Path, leaves: list[Leaf]) -> None:
     for number, part in enumerate(_SPECIAL.split(text or "")):
         if part:
-            yield Leaf(path, part, is_code=number % 2 == 1, is_mark=part == "\ufeff")
+            leaves.append(Leaf(path, part, number % 2 == 1, part == "\ufeff"))

@@ -1,6 +1,6 @@
 """OpenDocument texts, spreadsheets, presentations and drawings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 
 import regex
 from lxml import etree
@@ -12,9 +12,8 @@ from termwise.formats.layout.odf_text import OFFICE, TEXT
 from termwise.formats.office.package import Package
 from termwise.formats.office.runs import simple_slot
 from termwise.formats.source import SourceFile
-from termwise.formats.xml_file import XmlFile
 from termwise.formats.xmlstream import Element, local_name, text_of
-from termwise.text.languages import Pair, is_right_to_left
+from termwise.text.languages import is_right_to_left
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _SVG = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
@@ -56,19 +55,9 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
         raise package.damaged()
     roots = package.parts(r"(content|styles)\.xml")
     roots += package.parts(r".+/(content|styles)\.xml")  # charts and other embedded documents
-    return _content(file, roots, choose("", ""), package.data)
-
-
-def read_flat(file: SourceFile, choose: ChooseLanguages) -> Content:
-    xml = XmlFile(file, file.data())
-    return _content(file, [xml.root], choose("", ""), xml.data)
-
-
-def _content(
-    file: SourceFile, roots: Sequence[Element], pair: Pair, write: Callable[[], bytes]
-) -> Content:
     if not roots[0].tag.startswith(OFFICE):
         raise file.error(f"not OpenDocument: it starts with <{local_name(roots[0])}>")
+    pair = choose("", "")
     flows: list[Flow] = []
     slots = [slot for root in roots for slot in _slots(root, flows)]
 
@@ -83,7 +72,7 @@ def _content(
             if flow.is_changed and (cell := flow.holder.getparent()) is not None:
                 cell.attrib.pop(_STRING, "")  # it would be shown in place of the text
             flow.write(odf_text.spelled)
-        return write()
+        return package.data()
 
     return Content(pair, slots, render)
 

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 import regex
 from lxml import etree
 
-from termwise.formats.layout.flow import Leaf, Path, Wrapper
+from termwise.formats.layout.flow import Leaf, Path, Wrapper, attributes_of
 from termwise.formats.office.runs import Look
 from termwise.formats.xmlstream import Element
 
 TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _SPAN, _SPACES, _STYLE_NAME = f"{TEXT}span", f"{TEXT}s", f"{TEXT}style-name"
-_UNIQUE = {f"{TEXT}a", f"{TEXT}meta"}
+_LIBREOFFICE = "{urn:org:documentfoundation:names:experimental:office:xmlns:loext:1.0}"
+_UNIQUE = {f"{TEXT}a", f"{TEXT}meta", f"{_LIBREOFFICE}content-control"}
 _UNWRAPPED = {f"{TEXT}ruby", f"{TEXT}ruby-base"}
 _DROPPED = {f"{TEXT}ruby-text", f"{TEXT}soft-page-break"}
 _MARK = regex.compile(r".*\}(bookmark|change|annotation|.*-mark)(-start|-end)?")
@@ -52,7 +53,7 @@ class Reader:
             yield Leaf(path, element, is_code=True, is_mark=is_mark)
 
     def _wrapper(self, element: Element, tag: str) -> Wrapper:
-        attributes = [(str(name), str(value)) for name, value in element.items()]
+        attributes = attributes_of(element)
         if tag != _SPAN:
             listeners = tuple(element.iterchildren(f"{OFFICE}event-listeners"))
             return Wrapper(tag, attributes, is_unique=True, properties=listeners)

@@ -10,11 +10,11 @@ import webencodings
 
 from termwise.formats.markup.splice import Text
 from termwise.formats.source import SourceFile
-from termwise.formats.xml_file import DEEPEST
 from termwise.formats.xmlstream import writable
 
 ATTRIBUTE = regex.compile(r"""\s([^\s=]++)\s*+=\s*+(?|(")([^"]*+)"|(')([^']*+)')""")
 _ENCODING = regex.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+_DEEPEST = 80
 _PREDEFINED = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'"}
 
 
@@ -92,8 +92,8 @@ def _tree(file: SourceFile, tokens: list[str]) -> Node:
             )
             if token[-2] != "/":
                 path.append(node)
-            if len(path) > DEEPEST:
-                raise file.error(f"XML nested deeper than the limit of {DEEPEST}")
+            if len(path) > _DEEPEST:
+                raise file.error(f"XML nested deeper than the limit of {_DEEPEST}")
     return path[0]
 
 

@@ -10,8 +10,11 @@ from termwise.text.languages import from_name, standardize
 
 
 def read(reading: Reading) -> Iterator[Concept]:
-    for entry in entries(reading.file, "conceptGrp"):
-        yield read_concept(entry, reading, {"languageGrp"}, {"termGrp"}, _language)
+    return (concept(entry, reading) for entry in entries(reading.file, "conceptGrp"))
+
+
+def concept(entry: Element, reading: Reading) -> Concept:
+    return read_concept(entry, reading, {"languageGrp"}, {"termGrp"}, _language)
 
 
 def _language(group: Element) -> str | None:
