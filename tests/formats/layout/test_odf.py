@@ -162,23 +162,22 @@ def test_libreoffice_works_out_a_formula_with_the_translated_text(tmp_path):
 @pytest.mark.parametrize(
     ("target", "expected"),
     [
-        ("de-CH", ['fo:language="de" fo:country="CH"'] * 2),
-        ("ja", ['style:language-asian="ja" style:country-asian="JP"']),
+        ("de-CH", "language=de country=CH language=de country=CH"),
+        ("ja", "language-asian=ja country-asian=JP font-weight-asian=bold"),
         (
-            "ar",
-            [
-                'style:writing-mode="rl-tb"',
-                'style:language-complex="ar" style:country-complex="EG"',
-            ],
+            "he",
+            "writing-mode=rl-tb text-align=right language-complex=he country-complex=IL "
+            "font-weight-complex=bold",
         ),
     ],
 )
-def test_the_styles_get_the_targets_language_and_direction(target, expected):
-    written = unzipped(translated("a.odt", odf("<text:p>Stop.</text:p>"), target=target).data)[
-        "content.xml"
-    ].decode()
-    found = re.findall(r'\S+writing-mode="[^"]*"|\S+language\S*="(?!en)\w+" \S+"', written)
-    assert found == expected
+def test_the_styles_get_the_targets_language_script_and_direction(target, expected):
+    data = odf("<text:p>Stop.</text:p>")
+    before, after = (
+        re.findall(r'([\w-]+)="([^"]*)"', unzipped(own)["content.xml"].decode())
+        for own in (data, translated("a.odt", data, target=target).data)
+    )
+    assert {"=".join(new) for new in after if new not in before} == set(expected.split())
 
 
 def test_the_media_type_stays_first_and_unpacked():

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from lxml import etree
 
-from documents_support import read, translated, unzipped
+from documents_support import read, translated, unzipped, zipped
 from support import PUBLIC_DATA, needs_public_data
 
 pytestmark = needs_public_data
@@ -80,6 +80,11 @@ def test_each_character_keeps_its_format_and_no_text_is_passed_over(path):
         assert UNMARKED.findall(re.sub("{.*?}", "", " ".join(texts))) == [], name
 
 
+def body_texts(path):
+    body = zipped(**{"content.xml": unzipped(path.read_bytes())["content.xml"]})
+    return {"".join(slot.source.text.split()) for slot in read(path.name, body).slots}
+
+
 @pytest.mark.office
 def test_libreoffice_shows_the_translations(tmp_path):
     paths = sorted(PUBLIC_DATA.glob("files/odf/*"))
@@ -92,10 +97,7 @@ def test_libreoffice_shows_the_translations(tmp_path):
             [*command, "--convert-to", kind, "--outdir", "saved", *own], cwd=tmp_path, check=True
         )
     for path in paths:
-        written, shown = (
-            {"".join(slot.source.text.split()) for slot in read(own.name, own.read_bytes()).slots}
-            for own in (tmp_path / path.name, tmp_path / "saved" / path.name)
-        )
+        written, shown = (body_texts(own / path.name) for own in (tmp_path, tmp_path / "saved"))
         assert {text for text in written if "ǂ" in text} <= shown, path.name
 
 

@@ -13,7 +13,6 @@ from termwise.formats.office.package import Package
 from termwise.formats.office.runs import simple_slot
 from termwise.formats.source import SourceFile
 from termwise.formats.xmlstream import Element, local_name, text_of
-from termwise.text.languages import is_right_to_left
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _SVG = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
@@ -63,9 +62,7 @@ def read(file: SourceFile, choose: ChooseLanguages) -> Content:
 
     def render() -> bytes:
         if any(flow.is_changed for flow in flows):
-            odf_styles.set_language(roots, pair.target)
-            if is_right_to_left(pair.source) != is_right_to_left(pair.target):
-                odf_styles.turn(roots, is_right_to_left(pair.target))
+            odf_styles.adapt(roots, pair)
             for root in roots:
                 _forget_results(root)
         for flow in flows:
