@@ -25,6 +25,7 @@ class Rules:
     own_capital_words: str = ""
     has_many_plurals: bool = False  # words change with a number, well beyond one and many
     ordinal: str = ""  # a pattern for what follows the digits
+    number_sounds: str = ""  # a pattern for words that follow the sound of a number
     lemmatizer: str = ""  # simplemma's and Snowball's names, where they are not the usual ones
     stemmer: str = ""
     only_adds_endings: bool = False  # a noun's other forms start with its dictionary form
@@ -47,8 +48,9 @@ class Rules:
     address_if_meant: Sequence[str] = ()  # signs of each, if the source addresses the reader
     verb_address: Sequence[str] = ()  # the same, as patterns for "lemma form"
     imperatives: Sequence[str] = ()  # the same for a clause's first word, if the source orders
+    verb_endings: str = ""  # added to a verb that is also a noun, they give what is only a verb
     you: str = ""  # a pattern for addressing the reader, where there is one way
-    order: str = ""  # a pattern for an instruction
+    order: str = ""  # a pattern for an instruction's start
 
 
 @cache
