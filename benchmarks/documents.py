@@ -30,6 +30,7 @@ FORMATS = {
     "xlf": ('<xliff version="1.2"><file><body>%s</body></file></xliff>', f'<trans-unit id="{{n}}"><source>{A}<g id="1">{B}</g>{C}</source></trans-unit>'),
     "xliff": ('<xliff version="2.0"><file>%s</file></xliff>', f'<unit id="{{n}}"><segment><source>{A}<pc id="1">{B}</pc>{C}</source></segment></unit>'),
     "sdlxliff": ('<xliff xmlns:s="http://sdl.com/FileTypes/SdlXliff/1.0"><file>%s</file></xliff>', f'<trans-unit><source/><seg-source>{MARKED}</seg-source><s:seg id="{{n}}"/></trans-unit>'),
+    "txlf": ('<xliff xmlns:w="http://www.gs4tr.org/schema/xliff-ext"><file><body>%s</body></file></xliff>', f'<trans-unit id="{{n}}"><source>{A}<bx id="1"/>{B}<ex id="2" rid="1"/>{C}</source></trans-unit>'),
     "po": ("%s", f'#: a.c:{{n}}\nmsgid "{A}<b>{B}</b>{C}"\nmsgstr ""\n\n'),
     "docx": ('<document xmlns="w"><body>%s</body></document>', f"<p>{RUNS}</p>", "word/document.xml"),
     "pptx": (f"<sld {DRAWING}>%s</sld>", f"<p>{RUNS}</p>", "ppt/slides/slide1.xml", "ppt/presentation.xml"),
@@ -44,6 +45,8 @@ FORMATS = {
     "srt": ("%s", f"{{n}}\n00:00:01,000 --> 00:00:02,000\n{A}<b>{B}</b>\n{C}\n\n"),
     "txt": ("%s", f"{A}{B}{C}\n"),
 }  # fmt: skip
+FORMATS["sdlppx"] = (*FORMATS["sdlxliff"], "de/a.sdlxliff", "a.sdlproj")
+MARKING = '<a><LanguageDirection SourceLanguageCode="en" TargetLanguageCode="de"/></a>'
 
 
 def made(suffix: str, size: int) -> bytes:
@@ -52,7 +55,7 @@ def made(suffix: str, size: int) -> bytes:
     if not members:
         return text.encode()
     with zipfile.ZipFile(written := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in zip(members, (text, "<a/>"), strict=False):
+        for name, content in zip(members, (text, MARKING), strict=False):
             archive.writestr(name, content)
     return written.getvalue()
 

@@ -295,7 +295,7 @@ def test_xliff_2():
     [
         ("a.doc", b"", "save it as .docx"),
         ("a.pdf", b"", "ask for the original"),
-        ("a.sdlppx", b"", "use the .sdlxliff files"),
+        ("a.sdlppx", b"", "not a .sdlppx file"),
         ("a.docx", bytes.fromhex("d0cf11e0a1b11ae1"), "encrypted"),
         ("a.docx", docx("")[:-30], "damaged"),
         ("a.pptx", docx(""), "not a .pptx file"),

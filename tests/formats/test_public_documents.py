@@ -184,7 +184,7 @@ def schema(name):
     return etree.XMLSchema(etree.parse(PUBLIC_DATA / f"schemas/xliff-{name}.xsd", parser))
 
 
-@files("xliff1", "xliff2", "sdlxliff", "mqxliff")
+@files("xliff1", "xliff2", "sdlxliff", "mqxliff", "wordfast")
 @pytest.mark.parametrize("retranslates", [False, True])
 def test_xliff_stays_valid_and_gets_every_open_unit(path, retranslates):
     data = path.read_bytes()

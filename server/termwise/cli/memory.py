@@ -14,7 +14,7 @@ _LEAST_SCORE = 40
 
 
 def memory(
-    file: Annotated[Path, typer.Argument(help="A TMX file.")],
+    file: Annotated[Path, typer.Argument(help="A TMX or .sdltm file.")],
     source: options.From,
     target: options.To,
     match: Annotated[

@@ -13,7 +13,7 @@ from termwise.cli.console import progress_bar, say
 def mine(
     out: Annotated[Path, typer.Option("--output", "-o", help="A .tbx, .xlsx or .csv file.")],
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="[MEMORY]", help="A TMX file.")
+        list[Path] | None, typer.Argument(metavar="[MEMORY]", help="A TMX or .sdltm file.")
     ] = None,
     source: options.From = "",
     target: options.To = "",

@@ -17,7 +17,7 @@ Termbases = Annotated[
         "--termbase",
         "-t",
         metavar="FILE",
-        help="Terms to enforce: TBX, TMX, MultiTerm XML, CSV, TSV or xlsx. The first named wins.",
+        help="Terms to enforce: TBX, TMX, MultiTerm, CSV, TSV or xlsx. The first named wins.",
     ),
 ]
 Dictionaries = Annotated[
@@ -25,7 +25,8 @@ Dictionaries = Annotated[
     Option("--dictionary", "-d", metavar="FILE", help="A general dictionary: hints, not enforced."),
 ]
 Memories = Annotated[
-    list[Path] | None, Option("--memory", "-m", metavar="FILE", help="A translation memory (TMX).")
+    list[Path] | None,
+    Option("--memory", "-m", metavar="FILE", help="A translation memory: TMX or .sdltm."),
 ]
 ProfileName = Annotated[
     str, Option("--profile", "-p", metavar="NAME", help="A saved profile's files and settings.")

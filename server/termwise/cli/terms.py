@@ -10,7 +10,9 @@ from termwise.cli.console import print_json, print_table, say
 
 
 def terms(
-    file: Annotated[Path, typer.Argument(help="TBX, TMX, MultiTerm XML, CSV, TSV or xlsx.")],
+    file: Annotated[
+        Path, typer.Argument(help="TBX, TMX, MultiTerm XML, .sdltb, CSV, TSV or xlsx.")
+    ],
     source: options.From,
     target: options.To,
     match: Annotated[

@@ -106,7 +106,7 @@ class TranslateCommand:
                 root
             )
             path.parent.mkdir(parents=True, exist_ok=True)
-            return path.with_suffix(".po") if path.suffix == ".pot" else path
+            return path.with_suffix(output.suffix_of(path))
         if self.out and not self.out.is_dir():
             return self.out
         return output.default_path(file, language, self.out)

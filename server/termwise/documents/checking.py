@@ -10,7 +10,7 @@ from termwise.documents.result import Row
 from termwise.documents.run import too_long
 from termwise.formats import registry
 from termwise.formats.content import ChooseLanguages, Content, Limit, Slot
-from termwise.formats.memories import memories, tmx
+from termwise.formats.memories import memories
 from termwise.formats.source import SourceFile
 from termwise.text import tagged
 from termwise.text.segment import Segment
@@ -22,12 +22,12 @@ _ANNOTATION = regex.compile(r'</?(?:mrk|sm)(?: id="\w+")?>')
 
 def read_bilingual(file: SourceFile, choose: ChooseLanguages, source: str, target: str) -> Content:
     """`source` and `target` are the languages that the user named, if any."""
-    if file.suffix != ".tmx":
+    if file.suffix not in memories.SUFFIXES:
         content = registry.read(file, choose)
         if not content.is_bilingual:
             raise file.error("it has one language; check XLIFF, PO, TMX or .jsonl files")
         return content
-    languages = choose(*tmx.completed_languages(file, source, target))
+    languages = choose(*memories.completed_languages(file, source, target))
     slots = [
         Slot(
             tagged.parse(unit.source), lambda *_: None, f"unit {number}", tagged.parse(unit.target)

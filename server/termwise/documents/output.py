@@ -8,10 +8,16 @@ from pathlib import Path
 from termwise.base.errors import InputError
 
 
+def suffix_of(source: Path) -> str:
+    """The translation of a template is no template, and that of a package is a return package."""
+    return {".pot": ".po", ".sdlppx": ".sdlrpx"}.get(source.suffix.lower(), source.suffix)
+
+
 def default_path(source: Path, language: str, folder: Path | None = None) -> Path:
-    """manual.txt becomes manual.de.txt, and the translation of a template is no template."""
-    suffix = ".po" if source.suffix.lower() == ".pot" else source.suffix
-    return (folder or source.parent) / f"{source.stem}.{language}{suffix}"
+    """manual.txt becomes manual.de.txt, and job.sdlppx becomes job.sdlrpx."""
+    if source.suffix.lower() == ".sdlppx":  # its suffix tells it from the input
+        return (folder or source.parent) / f"{source.stem}{suffix_of(source)}"
+    return (folder or source.parent) / f"{source.stem}.{language}{suffix_of(source)}"
 
 
 def check_writable(path: Path, inputs: Sequence[Path], overwrite: bool) -> None:

@@ -18,11 +18,11 @@ class Sample:
 
 
 def read(file: SourceFile, languages: Pair) -> list[Sample]:
-    if file.suffix == ".tmx":
+    if file.suffix in memories.SUFFIXES:
         units = filter(None, memories.read(file, languages))
         return [Sample(Item(unit.source), unit.target) for unit in units if not unit.is_machine]
     if file.suffix != ".jsonl":
-        raise file.error("unknown format for a test set; use .tmx or .jsonl")
+        raise file.error("unknown format for a test set; use .tmx, .sdltm or .jsonl")
     lines = jsonl.read(file)
     if not all(isinstance(line.fields.get("reference"), str) for line in lines):
         raise file.error('every line needs a "reference" text')

@@ -1,10 +1,11 @@
 """What every document format gives: places for text, and the way back to bytes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
+from termwise.formats.source import SourceFile
 from termwise.text.concept import TermPair
 from termwise.text.languages import Pair
 from termwise.text.segment import Segment
@@ -70,6 +71,14 @@ class Slot:
     mark: Mark = lambda *_: None
 
 
+class Brought(NamedTuple):
+    """The customer's files that come inside a document, for its translation alone."""
+
+    termbases: tuple[SourceFile, ...] = ()
+    memories: tuple[SourceFile, ...] = ()
+    drafts: tuple[SourceFile, ...] = ()
+
+
 @dataclass
 class Content:
     languages: Pair
@@ -78,3 +87,4 @@ class Content:
     render: Callable[[], bytes]
     is_bilingual: bool = False
     """Its slots are segments already. Otherwise they are paragraphs."""
+    brought: Brought = field(default_factory=Brought)

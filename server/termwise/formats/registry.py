@@ -6,8 +6,9 @@ from termwise.formats.content import ChooseLanguages, Content
 from termwise.formats.source import SourceFile
 
 _READERS = {
-    "bilingual.xliff.read": ".xlf .xliff .sdlxliff .mqxliff .mxliff",
+    "bilingual.xliff.read": ".xlf .xliff .sdlxliff .mqxliff .mxliff .txlf",
     "bilingual.xliff.read_zipped": ".mqxlz",
+    "bilingual.trados_package.read": ".sdlppx .sdlrpx",
     "bilingual.po.read": ".po .pot",
     "office.docx.read": ".docx .docm .dotx",
     "office.pptx.read": ".pptx .pptm .ppsx .potx",

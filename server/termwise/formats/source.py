@@ -17,12 +17,8 @@ _WAYS_OUT = {
     ".xls .ods .numbers": "open it in its program and save it as .xlsx",
     ".indd": "open it in InDesign and export it as IDML",
     ".pdf": "ask for the original document, or open the PDF in Word and save it as .docx",
-    ".sdlppx .sdlrpx": "open the package in Trados, and use the .sdlxliff files in the "
-    "project's target-language folder",
-    ".sdltm": "in Trados's Translation Memories view, export it as TMX",
-    ".sdltb": "in MultiTerm, export it with the default export definition as XML",
 }
-_ALSO_FOR_TERMS = (".sdltm", ".sdltb", ".xls", ".ods")
+_ALSO_FOR_TERMS = (".xls", ".ods")
 
 
 @dataclass(frozen=True)

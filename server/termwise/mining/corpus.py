@@ -21,7 +21,7 @@ _SHORTEST_WORD = 3
 
 def texts_of(file: SourceFile, languages: Pair, is_target: bool) -> Iterator[str]:
     """The sentences of any document. Of a bilingual one, those of the wanted side."""
-    if file.suffix == ".tmx":
+    if file.suffix in memories.SUFFIXES:
         units = filter(None, memories.read(file, languages))
         yield from (plain(unit.target if is_target else unit.source) for unit in units)
         return

@@ -89,7 +89,8 @@ def mine(
         file
         for path in named
         for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
-        if file is path or (file.suffix.lower() in {*SUFFIXES, ".tmx"} and file.name[0] not in ".~")
+        if file is path
+        or (file.suffix.lower() in {*SUFFIXES, ".tmx", ".sdltm"} and file.name[0] not in ".~")
     ]
     texts = (text for path in paths for text in texts_of(SourceFile.at(path), languages, True))
     if not (corpus := Corpus(texts, languages.target)).counts:

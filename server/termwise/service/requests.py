@@ -6,6 +6,7 @@ from typing import NamedTuple
 from termwise.checks.finding import Finding
 from termwise.engines.base import Priority
 from termwise.formats.source import SourceFile
+from termwise.service.borrowed import Borrowed
 from termwise.store.profile import Files
 from termwise.text.concept import TermPair
 
@@ -28,6 +29,8 @@ class Options:
     """The id of a stored glossary, which goes before every termbase. Not on the wire."""
     is_bare: bool = False
     """Without the profile's files and without repair, for comparison. Not on the wire."""
+    borrowed: Borrowed | None = None
+    """The files that the document brings. Not on the wire."""
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,18 @@
 """From what a request names to what translation needs: its profile, files and memories."""
 
 import asyncio
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Hashable
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 
 from termwise.base.errors import InputError
 from termwise.checks.register import usual_register
 from termwise.engines.models.catalogue import Model
+from termwise.formats.content import Content
 from termwise.memory.memory import Memory, plain
 from termwise.mining import mined
 from termwise.service import limits
+from termwise.service.borrowed import Borrowed
 from termwise.service.memories import Memories
 from termwise.service.requests import Options
 from termwise.service.resources import Resources
@@ -66,6 +68,20 @@ class Setups:
             making = self._made[key] = asyncio.ensure_future(work)
         return await asyncio.shield(making)
 
+    @asynccontextmanager
+    async def borrowing(self, asked: Options, content: Content) -> AsyncIterator[Options]:
+        """With the files that the document brings."""
+        if not any(content.brought):
+            yield asked
+            return
+        borrowed = Borrowed(asked.files)
+        with ExitStack() as ending:
+            try:
+                await asyncio.to_thread(borrowed.open, content.brought, content.languages, ending)
+                yield replace(asked, borrowed=borrowed)
+            finally:
+                self._made = {}
+
     async def make(
         self,
         options: Options,
@@ -88,10 +104,15 @@ class Setups:
         terminology, glossary = await self.terminology(options), self._glossary(options, pair)
         overlay = terminology.overlay()
         first = [Termbase.of(glossary, pair)] if glossary else []
-        termbases = overlay.over(terminology.termbases)
+        borrowed, of_files = options.borrowed or Borrowed(files), terminology.termbases
+        place = len(borrowed.named.termbases)
+        termbases = overlay.over([*of_files[:place], *borrowed.termbases, *of_files[place:]])
         dictionaries = [await self._resources.dictionary(file, pair) for file in files.dictionaries]
         confirmed, trusted, doubted = await self.memories(options)
         hints = await self._memories.hints(trusted, pair, waits_for_mining, aligner)
+        place = len(borrowed.named.memories)
+        trusted[place:place] = borrowed.memories
+        doubted += borrowed.drafts
         frequent = next(
             filter(None, (h.frequent_words for h in hints)), frozenset(options.frequent_words)
         )

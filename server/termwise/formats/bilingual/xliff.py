@@ -11,17 +11,17 @@ from termwise.text.languages import Pair, primary
 
 def read(file: SourceFile, choose: ChooseLanguages) -> Content:
     xml = XmlFile(file, file.data())
-    return Content(*_slots(file, xml.root, choose), xml.data, is_bilingual=True)
+    return Content(*slots_of(file, xml.root, choose), xml.data, is_bilingual=True)
 
 
 def read_zipped(file: SourceFile, choose: ChooseLanguages) -> Content:
     package = Package(file)
     if len(roots := package.parts(r".*\.mqxliff")) != 1:
         raise package.damaged()
-    return Content(*_slots(file, roots[0], choose), package.data, is_bilingual=True)
+    return Content(*slots_of(file, roots[0], choose), package.data, is_bilingual=True)
 
 
-def _slots(file: SourceFile, root: Element, choose: ChooseLanguages) -> tuple[Pair, list[Slot]]:
+def slots_of(file: SourceFile, root: Element, choose: ChooseLanguages) -> tuple[Pair, list[Slot]]:
     if local_name(root) != "xliff":
         raise file.error(f"not XLIFF: it starts with <{local_name(root)}>")
     if root.get("version", "").startswith("2"):

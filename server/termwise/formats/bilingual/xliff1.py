@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import partial
 
-from termwise.formats.bilingual.xliff_inline import Inline, existing
+from termwise.formats.bilingual.xliff_inline import LOCK_UNIT, Inline, existing
 from termwise.formats.bilingual.xliff_vendors import Mark, Vendor
 from termwise.formats.content import Limit, Made, Note, Slot
 from termwise.formats.xml_file import XML_SPACE, add_after, child, empty, inherited
@@ -15,7 +15,8 @@ from termwise.text.segment import Segment
 
 def slots(part: Element, languages: Pair, vendor: Vendor) -> Iterator[Slot]:
     for element in part.iter("{*}trans-unit"):
-        if (source := child(element, "source")) is not None:
+        is_segment = not element.get("id", "").startswith(LOCK_UNIT)
+        if is_segment and (source := child(element, "source")) is not None:
             yield from _Unit(element, source, part, languages.target, vendor).slots()
 
 
@@ -95,6 +96,7 @@ class _Unit:
                 stated = element.get(name, "" if element is self._part else self._language)
                 if primary(stated.lower()) != primary(self._language):
                     element.set(name, self._language)
+        self._vendor.complete(self._element, self._target)
         self._vendor.annotate(self._target, holder, notes)
 
     def _mark(self, mid: str, made: Made, has_findings: bool) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
-from termwise.formats.xml_file import empty, shallow_copy
+from termwise.formats.xml_file import append_text, empty, shallow_copy
 from termwise.formats.xmlstream import Element, local_name, text_of, writable
 from termwise.text.segment import Code, Kind, Part, Segment
 
+LOCK_UNIT = "lockTU_"
 _ENCLOSING = {"g", "pc", "mrk"}
 _OPENING = {"bpt": "ept", "bx": "ex", "sc": "ec", "sm": "em"}
 _CLOSING = set(_OPENING.values())
@@ -19,7 +20,14 @@ def _is_protected(element: Element) -> bool:
     )
 
 
+def lock_of(element: Element) -> str:
+    """The id of the unit that holds a code's locked content, in SDLXLIFF."""
+    return unit if (unit := element.get("xid", "")).startswith(LOCK_UNIT) else ""
+
+
 def _link(element: Element) -> str:
+    if lock_of(element):  # Trados numbers the same locked content anew in the target
+        return "locked"
     return element.get("startRef") or element.get("rid") or element.get("id") or ""
 
 
@@ -86,7 +94,7 @@ class Inline:
         for part in target.parts:
             native = part if isinstance(part, str) else self._natives[part]
             if isinstance(native, str):
-                _append_text(parents[-1], writable(native))
+                append_text(parents[-1], writable(native))
             elif (
                 isinstance(part, Code)
                 and part.kind is not Kind.STANDALONE
@@ -99,13 +107,6 @@ class Inline:
             else:
                 parents[-1].append(copy := deepcopy(native))
                 copy.tail = None
-
-
-def _append_text(parent: Element, text: str) -> None:
-    if len(parent):
-        parent[-1].tail = (parent[-1].tail or "") + text
-    else:
-        parent.text = (parent.text or "") + text
 
 
 def existing(target: Element | None) -> Segment | None:

@@ -1,4 +1,4 @@
-"""How plain XLIFF 1, Trados and memoQ each lock a segment, mark its origin and keep a comment."""
+"""How plain XLIFF 1 and each CAT tool lock a segment, mark its origin and keep a comment."""
 
 import uuid
 from collections.abc import Sequence
@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from termwise.formats.bilingual.trados_locks import Locks
 from termwise.formats.content import MAKER, Made, Note
-from termwise.formats.xml_file import add_after, sibling_tag
+from termwise.formats.xml_file import add_after, child, inherited, sibling_tag
 from termwise.formats.xmlstream import Element, writable
 
 _SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 _MQ = "{MQXliff}"
+_WORDFAST = "{http://www.gs4tr.org/schema/xliff-ext}"
 _FIRST_MEMOQ_WITH_MT_STATUS = 7
 _QUALIFIERS = {
     Made.BY_MACHINE: "mt-suggestion",
@@ -53,6 +55,9 @@ class Vendor:
             target.set("state", "translated" if weakest.is_done else "needs-review-translation")
             target.set("state-qualifier", _QUALIFIERS[weakest.made])
 
+    def complete(self, unit: Element, target: Element) -> None:
+        """Whatever else a target needs once it is written."""
+
     def annotate(self, target: Element, holder: Element, notes: Sequence[Note]) -> None:
         if holder is target:
             for old in list(target.itersiblings(sibling_tag(target, "note"))):
@@ -86,7 +91,28 @@ class _MemoQ(Vendor):
             unit.attrib.pop(f"{_MQ}percent", "")
 
 
+class _Wordfast(Vendor):
+    def is_locked(self, unit: Element, _: str) -> bool:
+        target = child(unit, "target")
+        return inherited(unit if target is None else target, f"{_WORDFAST}locked") == "true"
+
+    def mark(self, unit: Element, target: Element, mid: str, own: Mark, weakest: Mark) -> None:
+        super().mark(unit, target, mid, own, weakest)
+        for stale in ("score", "engine", "seginfo"):
+            target.attrib.pop(f"{_WORDFAST}{stale}", "")
+        unit.attrib.pop(f"{_WORDFAST}editStatus", "")
+        if percent := _PERCENTS.get(weakest.made):
+            target.set(f"{_WORDFAST}score", percent)
+
+
 class _Trados(Vendor):
+    def __init__(self, root: Element) -> None:
+        super().__init__(root)
+        self._locks = Locks(root)
+
+    def complete(self, unit: Element, target: Element) -> None:
+        self._locks.separate(unit, target)
+
     def _definition(self, unit: Element, mid: str) -> Element | None:
         """Split segments have a space in their id, which the mark spells out."""
         wanted = mid.replace("_x0020_", " ")
@@ -140,4 +166,5 @@ class _Trados(Vendor):
 
 def of(root: Element) -> Vendor:
     namespaces = {f"{{{uri}}}" for uri in root.nsmap.values()}
-    return (_Trados if _SDL in namespaces else _MemoQ if _MQ in namespaces else Vendor)(root)
+    vendors = {_SDL: _Trados, _MQ: _MemoQ, _WORDFAST: _Wordfast}
+    return next((own for space, own in vendors.items() if space in namespaces), Vendor)(root)

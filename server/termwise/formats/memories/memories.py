@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 
 from termwise.formats import jsonl
-from termwise.formats.memories import tmx
+from termwise.formats.memories import sdltm, tmx
 from termwise.formats.memories.properties import Properties
 from termwise.formats.source import SourceFile
 from termwise.formats.terms.reading import Reading
 from termwise.formats.xmlstream import root_name
 from termwise.store.units import Context, Unit
 from termwise.text import tagged
-from termwise.text.languages import Pair
+from termwise.text.languages import Pair, best_match, parse
+
+SUFFIXES = (".tmx", ".sdltm")
+"""Of the files that are nothing but memories."""
 
 
 def read(
@@ -21,9 +24,23 @@ def read(
     reading.unit = "entry"
     if file.suffix == ".jsonl":
         return _units_of_lines(reading)
+    if file.suffix == ".sdltm":
+        return map(_unit_of_tmx, sdltm.read_pairs(file, languages, reading))
     if file.suffix not in (".tmx", ".xml") or root_name(file) != "tmx":
-        raise file.unknown_format("memory", "TMX")
+        raise file.unknown_format("memory", "TMX or .sdltm")
     return map(_unit_of_tmx, tmx.read_pairs(file, languages, reading))
+
+
+def completed_languages(file: SourceFile, source: str, target: str) -> tuple[str, str]:
+    """Where a language is not given, a memory of two languages states it."""
+    if file.suffix != ".sdltm" or (source and target):
+        return tmx.completed_languages(file, source, target)
+    own, other = sdltm.languages(file)
+    if (source and not best_match(parse(source), [own])) or (
+        target and not best_match(parse(target), [other])
+    ):
+        own, other = other, own
+    return source or own, target or other
 
 
 def _unit_of_tmx(unit: tmx.Unit | None) -> Unit | None:

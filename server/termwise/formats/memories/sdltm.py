@@ -1,5 +1,6 @@
 """Trados's memory files, which are SQLite databases. Nothing is written to one or beside it."""
 
+import logging
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -16,9 +17,10 @@ from termwise.text.languages import Pair, match_pair, standardize
 from termwise.text.segment import Code, Kind, Part, Segment
 
 _SQLITE = b"SQLite format 3\0"
+_ADVICE = "in Trados, export it as TMX"
 _KINDS = {"Start": Kind.OPEN, "End": Kind.CLOSE}
 # The lowest byte of a unit's flags is its origin, and the third its confirmation level.
-_ORIGINS = {2: "mt"}
+_ORIGINS = dict.fromkeys((2, 5, 6, 7), "mt")
 _LEVELS = {1: "Draft", 2: "Translated", 3: "Rejected", 4: "Approved", 5: "Rejected", 6: "Approved"}
 _AUTHORSHIP = {
     "changeid": "change_user",
@@ -37,7 +39,7 @@ _STATUSES = {
 def _opened(file: SourceFile) -> Iterator[sqlite3.Connection]:
     start = next(file.chunks(), b"") if file.content is None else file.content
     if not start.startswith(_SQLITE):
-        raise file.error("encrypted, or not a Trados memory; in Trados, export it as TMX")
+        raise file.error(f"encrypted, or not a Trados memory; {_ADVICE}")
     place = f"{file.path.resolve().as_uri()}?mode=ro&immutable=1"
     try:
         with closing(sqlite3.connect(":memory:" if file.content else place, uri=True)) as database:
@@ -48,7 +50,7 @@ def _opened(file: SourceFile) -> Iterator[sqlite3.Connection]:
             database.row_factory = sqlite3.Row
             yield database
     except (sqlite3.Error, IndexError):
-        raise file.error("damaged, or not a Trados memory; in Trados, export it as TMX") from None
+        raise file.error(f"damaged, or not a Trados memory; {_ADVICE}") from None
 
 
 def languages(file: SourceFile) -> tuple[str, str]:
@@ -68,6 +70,7 @@ def read_pairs(file: SourceFile, wanted: Pair, reading: Reading) -> Iterator[tmx
         )
     sides = ("source", "target") if source == offered[0] else ("target", "source")
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    damaged = 0
     with _opened(file) as database:
         statuses = _statuses(database)
         rows = database.execute("SELECT * FROM translation_units ORDER BY id")
@@ -77,6 +80,7 @@ def read_pairs(file: SourceFile, wanted: Pair, reading: Reading) -> Iterator[tmx
                 roots = [etree.fromstring(_bytes(row[f"{side}_segment"]), parser) for side in sides]
             except (etree.XMLSyntaxError, KeyError):
                 reading.note("Left out, as the text is damaged or has a control character")
+                damaged += 1
                 yield None
                 continue
             one, other = (Segment.of(*_parts(root, ids)) for root in roots)
@@ -85,6 +89,12 @@ def read_pairs(file: SourceFile, wanted: Pair, reading: Reading) -> Iterator[tmx
             else:
                 reading.note(tmx.LACKS_A_LANGUAGE)
                 yield None
+    if damaged and damaged == reading.number:
+        raise file.error(f"none of its units can be read; {_ADVICE}")
+    if damaged:
+        logging.getLogger("termwise").warning(
+            "units left out of a memory as damaged: %d; `termwise memory` lists them", damaged
+        )
 
 
 def _bytes(segment: object) -> bytes:

@@ -63,14 +63,17 @@ class Package:
         found = (name for name in self._zip.namelist() if regex.fullmatch(pattern, name, regex.I))
         return sorted(found, key=lambda name: regex.sub(r"\d+", lambda n: n[0].zfill(9), name))
 
+    def named(self, name: str) -> SourceFile:
+        """The member as messages call it."""
+        return SourceFile(self._file.path, f"{self._file.name} ({name})")
+
     def member(self, name: str) -> SourceFile:
-        """For messages, and for reading it as a file of its own."""
-        return SourceFile.of(self.read(name), f"{self._file.name} ({name})")
+        """As a file of its own, with its own suffix."""
+        return SourceFile.of(self.read(name), f"{self._file.name}: {name}")
 
     def part(self, name: str) -> Element:
         if name not in self._parsed:
-            member = self.member(name)
-            self._parsed[name] = XmlFile(member, member.data())
+            self._parsed[name] = XmlFile(self.named(name), self.read(name))
         return self._parsed[name].root
 
     def parts(self, pattern: str) -> list[Element]:

@@ -30,8 +30,13 @@ def read(file: SourceFile, pair: Pair, reading: Reading | None = None) -> Iterat
         from termwise.formats.terms import xlsx  # noqa: PLC0415  (openpyxl is slow to import)
 
         return xlsx.read(reading)
+    if file.suffix == ".sdltb":
+        from termwise.formats.terms import sdltb  # noqa: PLC0415  (as is its library)
+
+        reading.unit = "entry"
+        return sdltb.read(reading)
     if file.suffix not in _XML:
-        raise file.unknown_format("termbase", "TBX, TMX, MultiTerm XML, CSV, TSV or xlsx")
+        raise file.unknown_format("termbase", "TBX, TMX, MultiTerm XML, .sdltb, CSV, TSV or xlsx")
     readers = {"martif": tbx.read, "tbx": tbx.read, "mtf": multiterm.read, "tmx": _read_tmx}
     root = root_name(file)
     if root not in readers:

@@ -10,7 +10,7 @@ from termwise.documents import checking
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.documents.run import DocumentRun, OnProgress
 from termwise.formats import registry
-from termwise.formats.content import Content
+from termwise.formats.content import Brought, Content
 from termwise.formats.source import SourceFile
 from termwise.memory.reuse import depends_on_context, is_translated
 from termwise.service import limits
@@ -66,9 +66,10 @@ class DocumentCalls(SegmentCalls):
         content = await asyncio.to_thread(registry.read, file, chooser.choose)
         if not retranslate and any(slot.target for slot in content.slots):
             chooser.check_target(content.languages)
-        run = await self._run(options, content)
-        on_progress(Progress(0, 0, content.languages))
-        return await replace(run, retranslates=retranslate, on_progress=on_progress).run()
+        async with self._runtime.setups.borrowing(options, content) as with_own_files:
+            run = await self._run(with_own_files, content)
+            on_progress(Progress(0, 0, content.languages))
+            return await replace(run, retranslates=retranslate, on_progress=on_progress).run()
 
     async def _run(self, asked: Options, content: Content) -> DocumentRun:
         options = self._with_register(_in(self._allowed(asked), content.languages), content)
@@ -124,7 +125,11 @@ class DocumentCalls(SegmentCalls):
         content = await asyncio.to_thread(checking.read_bilingual, file, choose, *named)
         known = replace(_in(known, content.languages), files=Files(known.files.termbases))
         known = self._with_register(known, content)
-        setup = await self._runtime.setups.make(known)
+        terms_only = replace(content, brought=Brought(content.brought.termbases))
+        async with self._runtime.setups.borrowing(options, terms_only) as with_own_files:
+            setup = await self._runtime.setups.make(
+                replace(known, borrowed=with_own_files.borrowed)
+            )
         return content.languages, await asyncio.to_thread(
             lambda: list(checking.check(content, setup))
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from termwise.base.concurrency import gathered
 from termwise.base.errors import InputError
-from termwise.formats.memories import tmx
+from termwise.formats.memories import memories
 from termwise.mining import mined
 from termwise.mining.induction import MinedPair
 from termwise.service.calls.segments import SegmentCalls
@@ -23,7 +23,7 @@ class MiningCalls(SegmentCalls):
     ) -> tuple[Pair, list[MinedPair]]:
         """Where a language is not given, the memory states it."""
         resources, (file,) = self._runtime.resources, self._allowed(options).files.memories
-        named = tmx.completed_languages(
+        named = memories.completed_languages(
             resources.source(file), options.source_language, options.target_language
         )
         memory = await resources.memory(file, languages := Pair.parse(*named))

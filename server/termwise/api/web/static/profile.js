@@ -94,5 +94,5 @@ async function filesCard(app, onChange) {
   await update();
   const exporter = button("Export confirmed segments", () => download("confirmed.tmx", `${context.profile}.tmx`));
   const tools = el("div.row", !app.is_limited && el("label.row.soft.grow", "Use new files as", role), exporter);
-  return card("Files", list, news, !app.is_limited && dropZone("termbases and memories", "TBX, TMX, MultiTerm XML, xlsx, CSV", add), tools);
+  return card("Files", list, news, !app.is_limited && dropZone("termbases and memories", "TBX, TMX, sdltb, sdltm, MultiTerm XML, xlsx, CSV", add), tools);
 }
