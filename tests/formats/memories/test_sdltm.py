@@ -75,9 +75,11 @@ def test_it_states_its_languages(given, expected):
         (sdltm(*[("a" * 500, "b")] * 50)[:-9000], "damaged"),
         (sdltm(script="ALTER TABLE translation_memories RENAME source_language TO a"), "damaged"),
         (sdltm(("<", "b")), "none of its units can be read"),
+        (sdltm(("Valve", "b")).replace(b"Valve", b"V\xfflve"), "none of its units can be read"),
+        (sdltm().replace(b"CREATE", b"CR\xffATE"), "damaged"),
         (sdltm(languages=("fr-FR", "de-DE")), "no units from en to de; it has de-DE, fr-FR"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_what_cannot_be_read_says_why(data, cause):
     with pytest.raises(InputError, match=cause):

@@ -17,10 +17,6 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-ROOTS = _names("""
-    dita topic concept task reference troubleshooting glossentry glossgroup map bookmap
-    subjectScheme learningAssessment learningContent learningOverview learningPlan
-    learningSummary""")
 _HIGHLIGHTS = _names("b i u sup sub em strong line-through overline")
 # Any other element is inline if it stands in text.
 _BLOCKS = _names("""

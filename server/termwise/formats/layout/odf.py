@@ -34,9 +34,14 @@ _ATTRIBUTES = {
     **{f"{TEXT}alphabetical-index-mark{end}": _INDEX_MARK for end in ("", "-start")},
 }
 _PROMPTS = ("title", "subtitle", "outline", "notes")
-_SPACES = {"table": _TABLE[1:-1]}
+_SPACES = {
+    "table": _TABLE[1:-1],
+    "style": "urn:oasis:names:tc:opendocument:xmlns:style:1.0",
+    "calc": "urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0",
+}
 _COMPARED = etree.XPath(
-    "//@table:formula | //@table:condition | //@table:expression | //*[local-name()='map']/@*",
+    "//@table:formula | //@table:condition | //@table:expression | //@style:condition"
+    " | //calc:condition/@calc:value",
     namespaces=_SPACES,
     smart_strings=False,
 )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
+from termwise.formats.layout.flow import attributes_of
 from termwise.formats.office.runs import Look
 from termwise.formats.xmlstream import Element
 from termwise.text import languages
@@ -24,10 +25,10 @@ _TO_THE_LEFT = {"start": "left", "left": "right", "end": "left", "right": "left"
 
 def looks(root: Element) -> dict[str, Look]:
     """Of the automatic text styles, whose names mean nothing."""
-    found = {}
+    found: dict[str, Look] = {}
     for style in root.iterfind(f"{{*}}automatic-styles/{_STYLE}style"):
         if style.get(f"{_STYLE}family") == "text":
-            own = [pair for properties in style for pair in properties.items()]
+            own = [pair for properties in style for pair in attributes_of(properties)]
             own += [("", parent)] if (parent := style.get(f"{_STYLE}parent-style-name")) else []
             shown = (pair for pair in own if not _NOT_SEEN.fullmatch(pair[0]))
             found[style.get(f"{_STYLE}name", "")] = tuple(sorted(shown))

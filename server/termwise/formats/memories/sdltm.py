@@ -49,7 +49,7 @@ def _opened(file: SourceFile) -> Iterator[sqlite3.Connection]:
             database.text_factory = lambda data: data.decode(errors="replace")
             database.row_factory = sqlite3.Row
             yield database
-    except (sqlite3.Error, IndexError):
+    except (sqlite3.Error, IndexError, UnicodeDecodeError):
         raise file.error(f"damaged, or not a Trados memory; {_ADVICE}") from None
 
 
@@ -100,6 +100,7 @@ def read_pairs(file: SourceFile, wanted: Pair, reading: Reading) -> Iterator[tmx
 def _bytes(segment: object) -> bytes:
     """Without a declaration, which names the encoding of .NET's strings."""
     text = segment.decode(errors="replace") if isinstance(segment, bytes) else str(segment)
+    text = text.replace("\ufffd", "\0")  # so that bytes which were no text are not parsed
     return text[max(text.find("<Segment"), 0) :].encode()
 
 
