@@ -10,7 +10,7 @@ from termwise.base.errors import InputError
 from termwise.cli import options
 from termwise.cli.console import print_row, say
 
-_BILINGUAL = ".xlf .xliff .sdlxliff .mqxliff .mqxlz .mxliff .po .tmx .jsonl"
+_BILINGUAL = ".xlf .xliff .sdlxliff .mqxliff .mqxlz .mxliff .txlf .sdlppx .sdlrpx .po .tmx .jsonl"
 
 
 def check(

@@ -12,12 +12,16 @@ from termwise.formats.source import SourceFile
 from termwise.formats.xmlstream import local_name, malformed
 
 _READERS = {
-    "bilingual.xliff.read": ".xlf .xliff .sdlxliff .mqxliff .mxliff",
+    "bilingual.xliff.read": ".xlf .xliff .sdlxliff .mqxliff .mxliff .txlf",
     "bilingual.xliff.read_zipped": ".mqxlz",
+    "bilingual.trados_package.read": ".sdlppx .sdlrpx",
     "bilingual.po.read": ".po .pot",
     "office.docx.read": ".docx .docm .dotx",
     "office.pptx.read": ".pptx .pptm .ppsx .potx",
     "office.xlsx.read": ".xlsx .xlsm .xltx",
+    "layout.odf.read": ".odt .ods .odp .odg .ott .ots .otp",
+    "layout.idml.read": ".idml",
+    "layout.dita.read": ".dita .ditamap .bookmap",
     "markup.html.read": ".html .htm .xhtml",
     "markup.markdown.read": ".md .markdown .mdx",
     "markup.srt.read": ".srt",
@@ -35,6 +39,7 @@ _READERS = {
 _XML_READERS = {
     "strings.android.read": "resources",
     "bilingual.xliff.read": "xliff",
+    "layout.dita.read": "topic concept task reference glossentry troubleshooting dita bookmap",
 }
 SUFFIXES = {suffix: reader for reader, own in _READERS.items() for suffix in own.split()}
 

@@ -73,6 +73,13 @@ def shallow_copy(element: Element, parent: Element) -> Element:
     return etree.SubElement(parent, element.tag, {str(k): str(v) for k, v in element.items()})
 
 
+def append_text(parent: Element, text: str) -> None:
+    if (last := next(parent.iterchildren(reversed=True), None)) is None:
+        parent.text = (parent.text or "") + text
+    else:
+        last.tail = (last.tail or "") + text
+
+
 def empty(element: Element) -> None:
     element.text = None
     del element[:]

@@ -48,9 +48,9 @@ def _key(source: str | Segment) -> Key:
 
 
 class Memory:
-    def __init__(self, folder: Path, words: Index) -> None:
+    def __init__(self, folder: Path | None, words: Index) -> None:
         self.folder = folder
-        self.units = Units(folder / UNITS_FILE)
+        self.units = Units(folder and folder / UNITS_FILE)
         self._index = words
 
     def same_but_for_numbers(self, source: Segment, other_numbers: bool = True) -> list[Unit]:
@@ -113,6 +113,17 @@ def _take_over_notes(unversioned: Path, units: Units) -> None:
         with closing(Units(unversioned / UNITS_FILE)) as earlier:
             for name in earlier.notes():
                 units.set_note(name, earlier.note(name))
+
+
+def held(file: SourceFile, languages: Pair, is_unconfirmed: bool) -> Memory:
+    """Nothing of it is written to the disk."""
+    memory = Memory(None, words := Index(None))
+    memory.units.extend(
+        (unit._replace(is_machine=is_unconfirmed or unit.is_machine), _key(unit.source))
+        for unit in filter(None, memories.read(file, languages))
+    )
+    words.extend(_sources(memory.units))
+    return memory
 
 
 def imported(file: SourceFile, languages: Pair, stem: Path, is_unconfirmed: bool = False) -> Memory:

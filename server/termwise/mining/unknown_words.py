@@ -6,6 +6,7 @@ from pathlib import Path
 import wordfreq
 
 from termwise.base.errors import InputError
+from termwise.formats.memories import memories
 from termwise.formats.registry import reads
 from termwise.formats.source import SourceFile
 from termwise.memory.memory import plain
@@ -92,7 +93,7 @@ def mine(
         if file is path
         or (
             file.name[0] not in ".~"
-            and (file.suffix.lower() == ".tmx" or reads(SourceFile.at(file)))
+            and (file.suffix.lower() in memories.SUFFIXES or reads(SourceFile.at(file)))
         )
     ]
     texts = (text for path in paths for text in texts_of(SourceFile.at(path), languages, True))

@@ -8,9 +8,11 @@ from dataclasses import replace
 from termwise.base.errors import InputError
 from termwise.checks.register import usual_register
 from termwise.engines.models.catalogue import Model
+from termwise.formats.content import Brought
 from termwise.memory.memory import Memory, plain
 from termwise.mining import mined
 from termwise.service import limits
+from termwise.service.borrowed import Borrowed
 from termwise.service.memories import Memories
 from termwise.service.requests import Options
 from termwise.service.resources import Resources
@@ -69,6 +71,14 @@ class Setups:
             making = self._made[key] = asyncio.ensure_future(work)
         return await asyncio.shield(making)
 
+    async def borrowing(self, asked: Options, brought: Brought, pair: Pair) -> Options:
+        """With the files that a document brings."""
+        if not any(brought):
+            return asked
+        borrowed = await asyncio.to_thread(Borrowed.read, brought, pair, asked.files)
+        self._made = {}  # or the files of many documents would stay in memory
+        return replace(asked, borrowed=borrowed)
+
     async def make(
         self,
         options: Options,
@@ -91,10 +101,15 @@ class Setups:
         terminology, glossary = await self.terminology(options), self._glossary(options, pair)
         overlay = terminology.overlay()
         first = [Termbase.of(glossary, pair)] if glossary else []
-        termbases = overlay.over(terminology.termbases)
+        borrowed, of_files = options.borrowed or Borrowed(files), terminology.termbases
+        place = len(borrowed.named.termbases)
+        termbases = overlay.over([*of_files[:place], *borrowed.termbases, *of_files[place:]])
         dictionaries = [await self._resources.dictionary(file, pair) for file in files.dictionaries]
         confirmed, trusted, doubted = await self.memories(options)
         hints = await self._memories.hints(trusted, pair, waits_for_mining, aligner)
+        place = len(borrowed.named.memories)
+        trusted[place:place] = borrowed.memories
+        doubted += borrowed.drafts
         frequent = next(
             filter(None, (h.frequent_words for h in hints)), frozenset(options.frequent_words)
         )

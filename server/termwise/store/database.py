@@ -14,17 +14,24 @@ class Database:
     """One connection, shared by threads in turn."""
 
     def __init__(
-        self, path: Path, migrations: Sequence[str], durable: bool = True, journal: str = "WAL"
+        self,
+        path: Path | None,
+        migrations: Sequence[str],
+        durable: bool = True,
+        journal: str = "WAL",
     ) -> None:
-        """Format version n is what the first n `migrations` make. Never edit a released one."""
+        """Format version n is what the first n `migrations` make. Never edit a released one.
+
+        Without a path, it lives in memory.
+        """
         self._path = path
         self._lock = threading.RLock()
         with self._failures():
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not path.exists():  # closing any handle on an open database would drop its locks
+            if path and not path.exists():  # closing a handle on an open database drops its locks
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
             self._connection = sqlite3.connect(
-                path, timeout=60, isolation_level=None, check_same_thread=False
+                path or ":memory:", timeout=60, isolation_level=None, check_same_thread=False
             )
             self._connection.executescript(
                 f"PRAGMA journal_mode = {journal};"

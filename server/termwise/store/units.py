@@ -101,13 +101,14 @@ def _any_case(sign: str) -> str:
 
 
 class Units:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path | None) -> None:
         self._database = Database(path, _MIGRATIONS)
-        self._path, self._inode = path, path.stat().st_ino
+        self._path, self._inode = path, path and path.stat().st_ino
 
     @property
     def is_deleted(self) -> bool:
-        return not self._path.exists() or self._path.stat().st_ino != self._inode
+        path = self._path
+        return path is not None and not (path.exists() and path.stat().st_ino == self._inode)
 
     def close(self) -> None:
         self._database.close()

@@ -13,7 +13,7 @@ from termwise.documents.repetitions import CheckedFile, with_repetitions
 from termwise.documents.result import Progress, Row, TranslatedDocument
 from termwise.documents.run import DocumentRun, OnProgress
 from termwise.formats import registry
-from termwise.formats.content import Content
+from termwise.formats.content import Brought, Content
 from termwise.formats.source import SourceFile
 from termwise.memory.reuse import depends_on_context, is_translated
 from termwise.service import limits
@@ -68,7 +68,7 @@ class DocumentCalls(SegmentCalls):
     ) -> TranslatedDocument:
         self._check_room(options.priority)
         content = await self._content(options, file, retranslate)
-        run = await self._run(options, content)
+        run = await self._run(await self._with_own_files(options, content), content)
         on_progress(Progress(0, 0, content.languages))
         return await replace(run, retranslates=retranslate, on_progress=on_progress).run()
 
@@ -114,6 +114,9 @@ class DocumentCalls(SegmentCalls):
             chooser.check_target(content.languages)
         return content
 
+    async def _with_own_files(self, options: Options, content: Content) -> Options:
+        return await self._runtime.setups.borrowing(options, content.brought, content.languages)
+
     def _with_register(self, options: Options, content: Content) -> Options:
         """Unless the user has chosen one, that of the translations which the file has."""
         if self.resolved(options).formality:
@@ -146,7 +149,10 @@ class DocumentCalls(SegmentCalls):
         named = known.source_language, known.target_language
         content = await asyncio.to_thread(checking.read_bilingual, file, choose, *named)
         known = replace(_in(known, content.languages), files=Files(known.files.termbases))
-        setup = await self._runtime.setups.make(self._with_register(known, content))
+        terms = Brought(content.brought.termbases)
+        borrowed = (await self._runtime.setups.borrowing(asked, terms, content.languages)).borrowed
+        known = replace(self._with_register(known, content), borrowed=borrowed)
+        setup = await self._runtime.setups.make(known)
         checked = checking.check(content, replace(setup, ignored=setup.ignored | ignored))
         segments = await asyncio.to_thread(lambda: list(checked))
         if setup.meaning:

@@ -12,23 +12,25 @@ from termwise.documents.result import TranslatedDocument
 from termwise.documents.totals import Analysis, Extracted, Learned
 from termwise.formats import registry
 from termwise.formats.bilingual import extracted
-from termwise.formats.content import ChooseLanguages
-from termwise.formats.memories import memories, tmx
+from termwise.formats.content import Brought, ChooseLanguages
+from termwise.formats.memories import memories
 from termwise.formats.memories.properties import iso_date
 from termwise.formats.source import SourceFile
 from termwise.memory.memory import plain
 from termwise.service import limits
+from termwise.service.borrowed import Borrowed
 from termwise.service.calls.documents import _in, _Languages
 from termwise.service.detection import detect
 from termwise.service.requests import Options
 from termwise.service.runtime import Calls
+from termwise.store.profile import Files
 from termwise.store.units import Unit
 from termwise.text import languages
 from termwise.text.languages import Pair
 from termwise.translation import pipeline
 from termwise.translation.setup import Setup
 
-_MEMORIES = (".tmx", ".sdltm", ".jsonl")
+_MEMORIES = (*memories.SUFFIXES, ".jsonl")
 _UNITS_TO_DETECT = 500
 _LEAST_TO_DETECT = 200
 
@@ -83,13 +85,15 @@ class ExchangeCalls(Calls):
             choose = _Languages(options, known, file).choose
             try:
                 content = await asyncio.to_thread(registry.read, file, choose)
+                brought = Brought(memories=content.brought.memories)
+                inside = await asyncio.to_thread(Borrowed.read, brought, content.languages, Files())
             except InputError as error:
                 counted.append(Analysis(file.name, error=told(error, names_flags=False)))
                 continue
             confirmed, trusted, _ = await self._runtime.setups.memories(
                 _in(replace(known, files=replace(known.files, drafts=())), content.languages)
             )
-            own = [*confirmed, *trusted]
+            own = [*confirmed, *inside.memories, *trusted]
             counted.append(await asyncio.to_thread(analysis.analyse, file.name, content, own, seen))
         return counted
 
@@ -104,7 +108,7 @@ def _read_units(
 ) -> tuple[Pair, list[Unit | None]]:
     if file.suffix in _MEMORIES:
         named = known.source_language, known.target_language
-        pair = choose(*tmx.completed_languages(file, *named))
+        pair = choose(*memories.completed_languages(file, *named))
         return pair, list(memories.read(file, pair))
 
     stated: list[str] = []

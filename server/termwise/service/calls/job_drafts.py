@@ -69,7 +69,7 @@ class JobDrafts(DocumentCalls):
             order = await self._order(job_id)
             document = known or await asyncio.to_thread(self._read_again, job_id, order)
             document.check_is_read_as_before(await self._segments(job_id))
-            options = order.options(job_id, profile)
+            options = await self._with_own_files(order.options(job_id, profile), document.content)
             return OpenJob(document, self._with_register(options, document.content))
 
         return await self._runtime.job_work.opened(job_id, read)

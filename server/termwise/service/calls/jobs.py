@@ -31,7 +31,8 @@ class JobCalls(JobDrafts):
         original = await asyncio.to_thread(file.data)
         file = SourceFile.of(original, PureWindowsPath(file.name).name)
         content = await self._content(options, file, retranslate)
-        run, wholes = await self._run(options, content), set[str]()
+        run = await self._run(await self._with_own_files(options, content), content)
+        wholes = set[str]()
 
         def is_translated(paragraph: Segment) -> bool:
             if run.is_translated(paragraph):
