@@ -5,7 +5,7 @@ import queue
 import pytest
 
 from support import EXAMPLES, ScriptedEngine, tmx
-from termwise import Status, TermPair
+from termwise import InputError, Status, TermPair
 from termwise.api import wire
 from termwise.service.service import Service
 from termwise.service.setups import Setups

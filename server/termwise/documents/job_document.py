@@ -164,7 +164,7 @@ class JobDocument:
             known = list(filter(None, stored))
             if all(self._leaves_the_file_alone(segment) for segment in known):
                 continue
-            targets = [segment and self._native(segment) for segment in stored]
+            targets = [self._native(segment) if segment else None for segment in stored]
             # A note would mark the segment as unfinished, against the user's word.
             found = (f for one in known if one.state != CONFIRMED for f in one.translation.findings)
             notes = [Note(str(finding.id), finding.message) for finding in found]

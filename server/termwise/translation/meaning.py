@@ -57,7 +57,7 @@ def _question(pair: Pair, source: str) -> str:
 @cache
 def _examples(pair: Pair) -> tuple[tuple[str, str], ...]:
     own = demonstrations(pair, False, False)[:2]
-    shown = [(Pair("en", language), *rest) for language, *rest in _JUDGED]
+    shown = [(Pair("en", row[0]), *row[1:]) for row in _JUDGED]
     shown += [(Pair(pair.source, e.target_language), e.source, e.target, _RIGHT) for e in own]
     first, *rest = (
         (_question(languages, source), target + _ASKING + verdict)

@@ -7,6 +7,7 @@ import pytest
 from lxml import etree
 
 from documents_support import read, translated, unzipped, zipped
+from jobs_support import settled
 from support import PUBLIC_DATA, ScriptedEngine, needs_public_data, termwise, tmx
 from termwise import InputError
 from termwise.documents.output import default_path
@@ -73,6 +74,16 @@ def test_its_memories_translate_it_and_are_not_kept(api, write, tmp_path, monkey
     assert not [own for own in stored if b"Geheimventil" in own.read_bytes()]
     assert not list(scratch.iterdir())
     assert api.translate("Close the valve.", "en-US", "de-DE").origin.kind == "model"
+
+
+def test_its_memories_count_in_a_quote_and_in_a_stored_job(api, write):
+    memory = {"a.sdltm": sdltm(("Close the valve.", "Ventil zu."))}
+    path = write("job.sdlppx", sdlppx({"a.sdlxliff": ["Close the valve.", "Stop now."]}, **memory))
+    (quote,) = api.analyse([path])
+    assert (quote.words, quote.bands.new) == (5, 2)
+    job = settled(api, api.start_job(path))
+    assert job.output == "job.sdlrpx"
+    assert targets(api.job_file(job.id)) == ["Ventil zu.", "Jetzt anhalten."]
 
 
 def test_a_memory_that_the_user_names_goes_first(translator, write):

@@ -145,8 +145,8 @@ class Stepper:
             if one.request["scored"]:
                 # There are no outputs for a prompt that is too long.
                 if (scores := one.take_scores(outputs)) is not None or not outputs:
-                    texts = self._tokenizer.texts(one.prompt, len(scores or []))
-                    self._send(one, True, {"scores": list(zip(texts, scores or [], strict=True))})
+                    tokens = self._tokenizer.texts(one.prompt, len(scores or []))
+                    self._send(one, True, {"scores": list(zip(tokens, scores or [], strict=True))})
                 continue
             stopped = any(o.finish_reason == genai.GenerationFinishReason.STOP for o in outputs)
             if one.guess:
