@@ -36,5 +36,7 @@ def term_forbidden(subject: Subject) -> Iterator[Message]:
     for use in subject.uses:
         for match in use.forbidden:
             yield graded(f'"{match.value}" is forbidden for "{use.term.text}"', not match.is_part)
+    told = {match.value for use in subject.uses for match in use.forbidden}
     for match in find_banned(subject.termbases, subject.target.flat, subject.uses):
-        yield graded(f'"{match.value}" is forbidden', not match.is_part)
+        if match.value not in told:
+            yield graded(f'"{match.value}" is forbidden', not match.is_part)

@@ -48,7 +48,7 @@ def plan_sentences(
         for count in slot.counts:
             shown = with_number(shown, *count)
         context = slot.context and tagged.parse(slot.context).text
-        item = Passage(shown, tuple(slot.terms), context, ignored=slot.ignored)
+        item = Passage(shown, tuple(slot.terms), ignored=slot.ignored, note=context)
         if depends_on_context(shown):
             item = item._replace(place=Context.of((slot.context, *slot.keys), before, after))
         return Sentence(source, coded, item)

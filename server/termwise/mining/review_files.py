@@ -1,11 +1,8 @@
 """Mined pairs as a termbase for the translator to review: TBX-Basic or a spreadsheet."""
 
-import csv
-import io
 from collections.abc import Callable, Iterator, Sequence
 
-import openpyxl
-
+from termwise.formats import spreadsheet
 from termwise.formats.terms import tbx_writer
 from termwise.formats.xmlstream import writable
 from termwise.mining.induction import MinedPair
@@ -38,32 +35,8 @@ def _rows(pairs: Sequence[MinedPair], languages: Pair) -> Iterator[list[str | fl
         yield [pair.source, pair.target, status, round(pair.score, 2), pair.count, *examples]
 
 
-def _csv(pairs: Sequence[MinedPair], languages: Pair) -> bytes:
-    def as_text(cell: str | float) -> str | float:
-        return f"'{cell}" if str(cell).lstrip().startswith(("=", "+", "-", "@")) else cell
-
-    text = io.StringIO()
-    csv.writer(text).writerows(map(as_text, row) for row in _rows(pairs, languages))
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel assumes a code page
-
-
-def _xlsx(pairs: Sequence[MinedPair], languages: Pair) -> bytes:
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    sheet = book.worksheets[0]
-    for row in _rows(pairs, languages):
-        sheet.append(row)
-    for cell in (cell for cells in sheet.iter_rows() for cell in cells):
-        if isinstance(cell.value, str):
-            cell.data_type = "s"  # never a formula
-    for column, width in zip("ABFG", (32, 32, 70, 70), strict=True):
-        sheet.column_dimensions[column].width = width
-    sheet.freeze_panes = "A2"
-    book.save(data)
-    return data.getvalue()
-
-
 WRITERS: dict[str, Callable[[Sequence[MinedPair], Pair], bytes]] = {
     ".tbx": _tbx,
-    ".xlsx": _xlsx,
-    ".csv": _csv,
+    ".xlsx": lambda *mined: spreadsheet.as_xlsx(_rows(*mined), (32, 32, 10, 10, 10, 70, 70)),
+    ".csv": lambda *mined: spreadsheet.as_csv(_rows(*mined)),
 }

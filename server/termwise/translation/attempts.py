@@ -64,6 +64,7 @@ class Attempts(ABC):
             style=defuse(setup.style),
             before=defuse(passage.before[-_CONTEXT_CHARACTERS:]),
             after=defuse(passage.after[:_CONTEXT_CHARACTERS]),
+            note=defuse(passage.note[-_CONTEXT_CHARACTERS:]),
         )
         self._found: dict[str, list[FoundTerm]] = {}
         self.origin = "source"
@@ -134,7 +135,8 @@ class Attempts(ABC):
         hints, has_tags = hints_for(terms), bool(shown.codes)
         brief = replace(self._brief, text=shown.markup, hints=hints, has_tags=has_tags)
         if other_prompt:  # decoding is greedy, so only another prompt gives another answer
-            brief = replace(brief, hints=(), has_tags=has_tags or not hints, before="", after="")
+            brief = replace(brief, before="", after="", note="")
+            brief = replace(brief, hints=(), has_tags=has_tags or not hints)
         else:
             brief = with_memories(brief, self._setup, shown.flat, terms)
             hints = brief.hints

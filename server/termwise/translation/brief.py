@@ -50,6 +50,7 @@ class Brief:
     style: str = ""
     before: str = ""
     after: str = ""
+    note: str = ""
     insisted: tuple[str, ...] = ()
     """Target terms that an earlier answer left out."""
     insists_on_register: bool = False

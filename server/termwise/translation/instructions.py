@@ -29,5 +29,5 @@ def quoted(words: Sequence[str]) -> str:
 
 
 def context_lines(brief: Brief) -> list[str]:
-    labelled = (("Previous sentence", brief.before), ("Next sentence", brief.after))
-    return [f"{label}: {text}" for label, text in labelled if text]
+    texts = {"Context": brief.note, "Previous sentence": brief.before, "Next sentence": brief.after}
+    return [f"{label}: {text}" for label, text in texts.items() if text]

@@ -39,3 +39,5 @@ class Passage(NamedTuple):
     """The checks that its file switches off."""
     place: Context = NOWHERE
     """For the memories alone: the model never sees it."""
+    note: str = ""
+    """What its file says of it, such as a key and a comment."""
