@@ -83,6 +83,8 @@ class ScriptedEngine(Engine):
     async def score(self, request, continuation):
         if not self.can_continue:
             return None
+        if "\nVerdict:" in continuation:
+            return [Scored(continuation, -0.01)]
         wanted = (request.prompt.answer_start + continuation).lstrip()
         draft, *_ = answers = self._options(request.prompt)
         is_known = continuation in draft or any(answer.startswith(wanted) for answer in answers)

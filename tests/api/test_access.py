@@ -1,14 +1,19 @@
 """Tokens, TLS, and other sites' pages."""
 
+import os
+import socket
 import ssl
+import subprocess
+import sys
 
 import httpx
 import pytest
 
 from support import EXAMPLES, ScriptedEngine, termwise
 from termwise import Client, EngineError, InputError, NotFoundError
-from termwise.api import certificate
+from termwise.api import certificate, peers
 from termwise.api.access import Access
+from termwise.api.servers import Servers
 from termwise.base.errors import ForbiddenError, TokenError
 
 ASKED = {"q": "Close the valve.", "source": "en", "target": "de"}
@@ -131,3 +136,69 @@ def test_the_store_is_its_owners_alone(translator, tmp_path):
     termwise("access", "setup", "translate.example")
     shared = [p.name for p in (tmp_path / "home").iterdir() if p.stat().st_mode & 0o077]
     assert shared == ["server.pem"] and not (tmp_path / "home").stat().st_mode & 0o077
+
+
+AS_NOBODY = """
+import encodings.idna, os, sys, httpx
+from termwise import Client, InputError
+
+address, url, token = sys.argv[1:]
+with Client(address, token) as client, httpx.Client(trust_env=False) as http:
+    http.get(f"{url}/health", headers={"Connection": "close"})  # imports what it needs
+    os.setuid(65534)
+    bearer = {"Authorization": f"Bearer {token or 0}"}
+    print(http.get(f"{url}/api/start", headers=bearer).status_code)
+    try:
+        print([profile.name for profile in client.profiles()])
+    except InputError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs a second account")
+def test_another_account_needs_a_token(translator, serve):
+    for name in ("ours", "theirs"):
+        translator.save_profile(name, "en", "de")
+    token, servers = termwise("access", "grant", "anna", "-p", "ours").stdout.strip(), serve()
+
+    def call(token):
+        command = [sys.executable, "-c", AS_NOBODY, servers.grpc.address, servers.http.url, token]
+        return subprocess.check_output(command, text=True).splitlines()
+
+    status, message = call("")
+    assert status == "401" and "only the account that started it" in message
+    assert call(token) == ["200", "['ours']"]
+
+
+@pytest.mark.parametrize("is_own", [peers.is_own, peers._is_held_by_own_process])
+def test_only_an_open_connection_has_an_owner(is_own):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        client = socket.create_connection(server.getsockname())
+        ends = [peers.End.of(*own.getsockname()) for own in (client, server)]
+        assert is_own(*ends)
+        client.close()
+        assert not is_own(*ends) and not is_own(ends[1], ends[1])
+
+
+def test_localhost_is_both_addresses(translator):
+    async def start():
+        servers = Servers(translator.service, "localhost:0", "localhost:0", Access())
+        await servers.start()
+        return servers
+
+    servers = translator.run(start())
+    for host in ("127.0.0.1", "[::1]")[: len(servers.http._sockets)]:
+        with Client(servers.grpc.address.replace("localhost", host)) as client:
+            assert client.profiles() == []
+        url = servers.http.url.replace("localhost", host)
+        assert httpx.get(f"{url}/api/start", trust_env=False).json()["profiles"] == []
+    assert len(servers.http._sockets) == 1 + has_ipv6()
+    translator.run(servers.stop(0))
+
+
+def has_ipv6():
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        return False
+    return True

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from dataclasses import replace
 from urllib.error import HTTPError
 from urllib.parse import quote_plus
 
@@ -12,9 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from libretranslatepy import LibreTranslateAPI
 
-from support import EXAMPLES, ScriptedEngine, eventually
-from termwise.api.http import opus_cat
+from support import EXAMPLES, ScriptedEngine, eventually, tmx
+from termwise.api.http import trados_tags
 from termwise.engines.base import Priority
+from termwise.engines.models.catalogue import Model
 
 SPANISH = "La válvula está cerrada y la bomba no funciona desde ayer."
 
@@ -49,7 +51,7 @@ def test_deepl_translates_paragraphs_and_detects_the_language(url):
     assert [r.text for r in results] == ["Ventil schließen. Öffnen.\n\nÖffnen.", "42"]
     assert client.translate_text(SPANISH, target_lang="DE").detected_source_lang == "ES"
     assert client.translate_text(SPANISH, target_lang="ES-419").text == SPANISH
-    assert not client.get_usage().any_limit_reached
+    assert not client.get_usage().character.limit_reached
     assert "EN-GB" in [language.code for language in client.get_target_languages()]
     assert "EN-GB" not in [language.code for language in client.get_source_languages()]
     assert ("en", "de") in [(p.source_lang, p.target_lang) for p in client.get_glossary_languages()]
@@ -84,16 +86,14 @@ def test_deepl_tags(url, handling, text, expected):
 
 
 def test_deepl_glossaries_v2(url, engine, acme):
-    client, other = (deepl.DeepLClient(key, server_url=url) for key in ("@acme", "anything"))
+    client, other = (deepl.DeepLClient(key, server_url=url) for key in ("@acme", "@"))
     glossary = client.create_glossary("g", "EN", "DE", {"valve": "Hahn"})
     from_csv = client.create_glossary_from_csv("c", "EN", "DE", '"a, b",c\r\nd,e')
     assert client.get_glossary_entries(from_csv) == {"a, b": "c", "d": "e"}
     assert [(g.name, g.entry_count) for g in client.list_glossaries()] == [("g", 1), ("c", 2)]
-    client.translate_text_with_glossary(
-        "Close the valve.", client.get_glossary(glossary.glossary_id)
-    )
+    client.translate_text("Close the valve.", "EN", "DE", glossary=glossary.glossary_id)
     assert hinted(engine) == ["Hahn"] and other.list_glossaries() == []
-    with pytest.raises(deepl.GlossaryNotFoundException):
+    with pytest.raises(deepl.DeepLException, match="no such glossary"):
         other.delete_glossary(glossary)
     client.delete_glossary(glossary)
     assert len(client.list_glossaries()) == 1
@@ -108,8 +108,8 @@ def test_deepl_glossaries_v3(url, engine):
     client.update_multilingual_glossary_dictionary(glossary, entries("EN", "DE", {"valve": "Hahn"}))
     client.replace_multilingual_glossary_dictionary(glossary, entries("EN", "FR", {"a": "b"}))
     client.update_multilingual_glossary_name(glossary, "new")
-    (read,) = client.get_multilingual_glossary_entries(glossary, "EN", "DE").dictionaries
-    assert deepl.convert_tsv_to_dict(read.entries) == {"pump": "Pumpe", "valve": "Hahn"}
+    read = client.get_multilingual_glossary_dictionary_entries(glossary, "EN", "DE")
+    assert read.entries == {"pump": "Pumpe", "valve": "Hahn"}
     client.translate_text("Close the valve.", source_lang="EN", target_lang="DE", glossary=glossary)
     assert hinted(engine) == ["Hahn"]
     client.delete_multilingual_glossary_dictionary(glossary, source_lang="EN", target_lang="FR")
@@ -117,6 +117,61 @@ def test_deepl_glossaries_v3(url, engine):
     assert (listed.name, len(listed.dictionaries)) == ("new", 1)
     client.delete_multilingual_glossary(glossary)
     assert client.list_multilingual_glossaries() == []
+
+
+def test_several_glossaries_count_in_their_order(url, engine):
+    client = deepl.DeepLClient("x", server_url=url)
+    listed = [{"valve": "Hahn"}, {"valve": "Klappe", "pump": "Pumpe"}]
+    ids = [client.create_glossary("g", "EN", "DE", entries) for entries in listed]
+    gathered = deepl.TranslationCustomizations(glossary_ids=ids[::-1])
+    for asked, first in (({"glossary_ids": ids}, "Hahn"), ({"customizations": gathered}, "Klappe")):
+        engine.requests.clear()
+        client.translate_text("The valve of the pump.", "EN", "DE", **asked)
+        assert hinted(engine) == [first, "Pumpe"]
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"style_id": "1"},
+        {"translation_memory_id": "1"},
+        {"customizations": {"style_rule_id": "1"}},
+        {"split_sentences": "nonewlines"},
+        {"tag_handling": "xml", "splitting_tags": ["p"]},
+    ],
+)
+def test_an_option_that_would_be_neglected_is_refused(http, option):
+    asked = {"text": "Open\nit.", "source_lang": "EN", "target_lang": "DE"}
+    assert "cannot follow" in http.post("/v2/translate", json=asked | option).json()["message"]
+    harmless = {"model_type": "quality_optimized", "split_sentences": "1", "style_id": ""}
+    assert http.post("/v2/translate", json=asked | harmless).is_success
+
+
+@pytest.mark.parametrize("key", ["acem", "acme@", "Acme"])
+def test_a_key_that_names_no_profile_is_refused(url, http, engine, acme, key):
+    with pytest.raises(deepl.AuthorizationException, match="use @acme, or @"):
+        deepl.DeepLClient(key, server_url=url).translate_text("Open it.", "EN", "DE")
+    with pytest.raises(HTTPError, match="403"):
+        LibreTranslateAPI(url, key).translate("Open it.", "en", "de")
+    assert not engine.requests
+    for good in ("acme", "@", None):
+        assert LibreTranslateAPI(url, good).translate("Open it.", "en", "de") == "Öffnen."
+
+
+def test_a_failed_sentence_is_an_error_and_not_its_source(url, engine):
+    engine.answers = lambda prompt: "" if "Wait" in prompt.question else "Öffnen."
+    with pytest.raises(deepl.DeepLException, match="could not be translated"):
+        deepl.DeepLClient("x", server_url=url).translate_text("Open it. Wait.", "EN", "DE")
+    with pytest.raises(HTTPError, match="400"):
+        LibreTranslateAPI(url).translate("Open it. Wait.", "en", "de")
+
+
+def test_the_lists_of_languages_are_the_running_models(translator, url):
+    host = translator.service._runtime.model
+    host.selected = replace(host.selected, model=Model("small", languages=("de", "pt")))
+    client = deepl.DeepLClient("x", server_url=url)
+    assert [one.code for one in client.get_target_languages()] == ["DE", "PT", "PT-BR", "PT-PT"]
+    assert [one["code"] for one in LibreTranslateAPI(url).languages()] == ["de", "pt", "pt-BR"]
 
 
 def test_libreoffices_form(http, engine, acme):
@@ -183,6 +238,55 @@ def test_trados(http, engine, acme):
     assert len(engine.requests) == 1 and hinted(engine) == ["Ventil"]
 
 
+def opus(http, text, source="en", target="de", profile=""):
+    query = {"input": text, "srcLangCode": source, "trgLangCode": target, "modelTag": profile}
+    return http.get("/MtRestService/TranslateJson", params=query)
+
+
+def test_the_profiles_finer_tag_holds(translator, http, engine, write):
+    memory = tmx(("Stop.", "停止運轉。")).replace('"de"', '"zh-TW"')
+    translator.save_profile("tw", "en-GB", "zh-TW", memories=write("m.tmx", memory))
+    assert opus(http, "Stop.", "eng", "zh", "tw").json()["translation"] == "停止運轉。"
+    asked = {"q": "Stop.", "source": "en", "target": "zh", "api_key": "tw"}
+    assert http.post("/translate", json=asked).json()["translatedText"] == "停止運轉。"
+    translator.save_profile("tw", remove_files="m.tmx")
+    opus(http, "Stop.", "en", "zho-CN", "tw")
+    assert "Chinese (China)" in engine.requests[0].prompt.question
+
+
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("scr-ME", "Serbian (Latin, Montenegro)"),
+        ("scc", "Serbian (Cyrillic)"),
+        ("azf", "Azerbaijani (Cyrillic)"),
+        ("nnb", "Norwegian Bokmål"),
+        ("fre-02", "French:"),
+        ("spa-EM", "Spanish (Latin America)"),
+    ],
+)
+def test_memoqs_codes(http, engine, code, name):
+    opus(http, "Open it.", "eng", code)
+    assert f"sentence to {name}" in engine.requests[0].prompt.question
+
+
+def test_trados_never_puts_a_tag_on_anothers_words(http, engine):
+    text = "Use  TAGPAIRSTART Save TAGPAIREND  in  TAGPAIRSTART File TAGPAIREND  now."
+    swapped, kept = (
+        "In <g2>Datei</g2> <g1>Sichern</g1> nutzen.",
+        "<g1>Sichern</g1> in <g2>Datei</g2>.",
+    )
+    engine.answers = lambda prompt: kept if "order" in prompt.plain_text() else swapped
+    words = "TAGPAIRSTART Sichern TAGPAIREND in TAGPAIRSTART Datei TAGPAIREND."
+    assert opus(http, text).json()["translation"] == words
+    engine.answers = lambda _: swapped
+    reply = opus(http, text.replace("now", "then")).json()
+    enclosed = re.findall("TAGPAIRSTART (.*?) ?TAGPAIREND", reply["translation"])
+    assert enclosed in (["", "Datei"], ["Sichern", ""]) and reply["findings"][0]["id"] == "tags"
+    engine.answers = lambda _: "In <x2/> nun <x1/> nutzen."
+    assert "reorders" in opus(http, "Use  PLACEHOLDER  in  PLACEHOLDER  now.").json()["Message"]
+
+
 def test_memoq_gets_the_default_profile(translator, http, engine, acme):
     translator.serve_by_default("", "", profile="acme")
     query = f'input={quote_plus("Close the valve.")}&srcLangCode=eng-GB&trgLangCode=ger&modelTag=""'
@@ -218,18 +322,20 @@ def test_work_that_an_http_client_gave_up_on_finishes_into_the_cache(translator,
 
 
 @given(
-    st.lists(st.sampled_from(["a", ".", " ", "é", *(f" {w} " for w in opus_cat._WORDS.values())]))
+    st.lists(
+        st.sampled_from(["a", ".", " ", "é", *(f" {w} " for w in trados_tags._WORDS.values())])
+    )
 )
 def test_trados_finds_every_tag_again(pieces):
     sent = "".join(pieces)
     found = re.compile(r"\b(PLACEHOLDER|TAGPAIRSTART|TAGPAIREND)\b").findall
-    assert found(opus_cat.with_words(opus_cat.with_tags(sent))) == found(sent)
+    assert found(trados_tags.with_words(trados_tags.with_tags(sent))) == found(sent)
 
 
 def test_each_dialect_with_the_real_model(real_server):
     client, text = deepl.DeepLClient("x", server_url=real_server.url), "La casa es grande."
     glossary = client.create_glossary("g", "ES", "EN", {"casa": "home"})
-    assert "home" in client.translate_text_with_glossary(text, glossary).text
+    assert "home" in client.translate_text(text, "ES", "EN-US", glossary=glossary).text
     assert "house" in LibreTranslateAPI(real_server.url).translate(text, "es", "en")
     query = {"input": text, "srcLangCode": "spa", "trgLangCode": "eng"}
     with httpx.Client(base_url=real_server.url, trust_env=False, timeout=60) as http:

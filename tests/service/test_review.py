@@ -260,7 +260,8 @@ def test_in_any_format_what_was_confirmed_is_delivered_and_comes_back(
     assert delivered.count(b"Zz ") == translator.job(job.id).confirmed > 0
     if name in ("a.xlf", "a.po"):
         translator.save_profile("b", "en", "de")
-        assert translator.learn(write(f"done.{name}", delivered), profile="b").unconfirmed == 0
+        learned = translator.learn(write(f"done.{name}", delivered), profile="b")
+        assert learned.confirmed == delivered.count(b"Zz ") and b"-match" not in delivered
     engine.requests.clear()
     again = settled(translator, translator.start_job(file, profile="a", retranslate=True))
     assert targets(translator, again) == targets(translator, job) and engine.requests == []

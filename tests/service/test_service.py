@@ -123,8 +123,8 @@ def test_the_servers_own_files_serve_only_requests_without_a_profile(translator)
 
 def test_a_known_file_is_not_uploaded_again(translator, listen, monkeypatch):
     store, names = translator.service._runtime.store, []
-    new_file = store.new_file
-    monkeypatch.setattr(store, "new_file", lambda name: names.append(name) or new_file(name))
+    new_file = store.files.new
+    monkeypatch.setattr(store.files, "new", lambda *own: names.append(own[0]) or new_file(*own))
     address = listen()
     for _ in range(2):
         with Client(address) as client:

@@ -36,7 +36,7 @@ def test_it_opens_whole(archive, tmp_path):
             assert translator.translate(source, profile="acme").target == target
         opened = translator.service._runtime.store
         assert opened.glossaries("acme").get("g").entries == {("en", "es"): {"pipe": "tubo"}}
-        assert opened.tokens.profiles_of("tw_example") == ["acme"]
+        assert opened.tokens.holder("tw_example")[1] == ["acme"]
 
 
 def test_format_3_keeps_its_settings_edits_and_contexts(tmp_path):

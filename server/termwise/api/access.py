@@ -2,11 +2,12 @@
 
 import hmac
 import ipaddress
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from termwise.base.errors import InputError
+from termwise.base.errors import InputError, TokenError
 
 if TYPE_CHECKING:
     from termwise.service.service import Service
@@ -51,11 +52,17 @@ class Access:
                 "which `termwise access setup HOST` makes"
             )
 
-    def open(self, service: "Service", token: str) -> "Service":
-        """The service as the token's holder may use it."""
-        is_owner = self.token and hmac.compare_digest(
-            token.encode(errors="replace"), self.token.encode()
-        )
-        if is_owner or not self.demands_token:
+    def open(self, service: "Service", token: str, is_own: Callable[[], bool]) -> "Service":
+        """The service as this caller may use it. `is_own`: it is the server's own account."""
+        if self.token and hmac.compare_digest(token.encode(errors="replace"), self.token.encode()):
             return service
-        return service.for_token(token if self.takes_stored_tokens else "")
+        if self.demands_token:
+            return service.for_token(token if self.takes_stored_tokens else "")
+        if service.is_token(token):
+            return service.for_token(token)
+        if not is_own():
+            raise TokenError(
+                "this server answers only the account that started it; for another, "
+                "`termwise access grant NAME` makes a token"
+            )
+        return service

@@ -25,27 +25,33 @@ class GrpcServer:
     def __init__(self, service: Service, address: str, access: Access) -> None:
         access.check_listening(address)
         # gRPC is content with one of localhost's two addresses, and does not say why it failed.
-        listen(address).close()
+        ends = []
+        for taken in listen(address):
+            with taken:
+                ends.append(taken.getsockname()[:2])
         self._service = service
         # By default gRPC would share a port that is in use.
         self._server = grpc.aio.server(options=[("grpc.so_reuseport", 0)])
         self._health = health.aio.HealthServicer()
         self._reporting: asyncio.Task[None] | None = None
-        add_TermwiseServicer_to_server(Servicer(service, access), self._server)  # type: ignore[arg-type]
+        add_TermwiseServicer_to_server(Servicer(service, access, ends), self._server)  # type: ignore[arg-type]
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         names = [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, self._server)
         try:
-            if access.certificate and access.key:
-                key, chain = (SourceFile.at(p).data() for p in (access.key, access.certificate))
-                credentials = grpc.ssl_server_credentials([(key, chain)])
-                bound = self._server.add_secure_port(address, credentials)
-            else:
-                bound = self._server.add_insecure_port(address)
+            for host, port in ends:
+                self._bind(f"[{host}]:{port}" if ":" in host else f"{host}:{port}", access)
         except RuntimeError:
             hint = ": check the TLS certificate and key" if access.certificate else ""
             raise InputError(f"cannot listen on {address}{hint}") from None
-        self.address = f"{address.rpartition(':')[0]}:{bound}"
+        self.address = f"{address.rpartition(':')[0]}:{ends[0][1]}"
+
+    def _bind(self, address: str, access: Access) -> None:
+        if access.certificate and access.key:
+            key, chain = (SourceFile.at(p).data() for p in (access.key, access.certificate))
+            self._server.add_secure_port(address, grpc.ssl_server_credentials([(key, chain)]))
+        else:
+            self._server.add_insecure_port(address)
 
     async def start(self) -> None:
         self._reporting = asyncio.create_task(self._keep_reporting())

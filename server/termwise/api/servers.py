@@ -29,7 +29,7 @@ class Servers:
         self._service = service
         self.grpc = GrpcServer(service, grpc, access(grpc))
         self.http = HttpServer(service, http, access(http), self.grpc.address) if http else None
-        self._watching: asyncio.Task[None] | None = None
+        self._watching: list[asyncio.Task[None]] = []
         self._resuming: asyncio.Task[object] | None = None
         """Asking for the stored jobs has those go on that were interrupted."""
 
@@ -37,15 +37,16 @@ class Servers:
         """Before the model is there: requests wait for it, and the web page shows its state."""
         await self.grpc.start()
         self._resuming = asyncio.create_task(self._service.list_jobs())
+        self._watching.append(asyncio.create_task(self._service.keep_letting_go()))
         if self.http:
             await self.http.start()
 
     async def watch_engine(self) -> None:
         await self.grpc.report_health()
-        self._watching = asyncio.create_task(self._service.keep_engine_running())
+        self._watching.append(asyncio.create_task(self._service.keep_engine_running()))
 
     async def stop(self, seconds: float = 60) -> None:
         """Refuse new calls, and let running ones finish."""
         await asyncio.gather(*(server.stop(seconds) for server in (self.grpc, self.http) if server))
-        if self._watching:
-            self._watching.cancel()
+        for task in self._watching:
+            task.cancel()

@@ -8,10 +8,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
+from urllib.parse import unquote
 
 import grpc
 
-from termwise.api import wire
+from termwise.api import peers, wire
 from termwise.api.access import Access
 from termwise.api.failures import statuses
 from termwise.base.concurrency import with_updates
@@ -33,8 +34,10 @@ _DEADLINE_SLACK = 0.5
 class Servicer:
     """A call without a method here is the service's method of its name."""
 
-    def __init__(self, service: Service, access: Access) -> None:
+    def __init__(self, service: Service, access: Access, ends: list[tuple[str, int]]) -> None:
+        """`ends` are the addresses that the server listens on."""
         self._service, self._access = service, access
+        self._ends = [peers.End.of(*end) for end in ends]
         for name, call in wire.CALLS.items():
             if not hasattr(self, call.name):
                 setattr(
@@ -49,9 +52,15 @@ class Servicer:
         metadata = dict(tuple(context.invocation_metadata() or ()))
         token = str(metadata.get("authorization", "")).removeprefix("Bearer ")
         try:
-            yield self._access.open(self._service, token)
+            yield self._access.open(self._service, token, partial(self._is_own, context))
         except Exception as error:
             await context.abort(grpc.StatusCode[statuses(error)[0]], told(error))
+
+    def _is_own(self, context: "Context") -> bool:
+        host, _, port = unquote(context.peer()).partition(":")[2].rpartition(":")
+        client = peers.End.of(host, int(port))
+        own = (end for end in self._ends if end.host.version == client.host.version)
+        return any(peers.is_own(client, end) for end in own)
 
     async def _result(self, name: str, request: object, context: "Context") -> Any:
         async with self._call(context) as service:

@@ -39,6 +39,10 @@ class EngineError(TermwiseError):
     """The engine, the store or the server failed: exit status 3, gRPC UNAVAILABLE."""
 
 
+class DamagedError(EngineError):
+    """A file of the store is no longer as it was written."""
+
+
 class TransientError(EngineError):
     """The engine died or was busy. The same request may well succeed in a moment."""
 

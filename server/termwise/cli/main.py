@@ -14,6 +14,7 @@ from termwise.base.errors import TermwiseError
 from termwise.cli import (
     access,
     analyse,
+    cache,
     check,
     evaluate,
     exchange,
@@ -43,6 +44,7 @@ app.command()(mine.mine)
 app.command()(serve.serve)
 app.command()(evaluate.evaluate)
 app.add_typer(profiles.app, name="profiles")
+app.add_typer(cache.app, name="cache")
 app.add_typer(models.app, name="models")
 app.add_typer(plugin.app, name="plugin")
 app.add_typer(access.app, name="access")

@@ -168,8 +168,7 @@ class JobDocument:
             # A note would mark the segment as unfinished, against the user's word.
             found = (f for one in known if one.state != CONFIRMED for f in one.translation.findings)
             notes = [Note(str(finding.id), finding.message) for finding in found]
-            made = MADE.get(exported(known[0]).translation.origin.kind, Made.BY_MACHINE)
-            fill_slot(self.content, slot, own, targets, notes, made)
+            fill_slot(self.content, slot, own, targets, notes, _made(known[0]))
         return self.content.render()
 
     def _leaves_the_file_alone(self, segment: JobSegment) -> bool:
@@ -186,6 +185,13 @@ class JobDocument:
         restore = place.sentence.coded.restore
         # A person's words stand, with the finding on their tags, but the file needs every tag.
         return restore(target) or restore(place_codes(place.source, plain(target)))
+
+
+def _made(segment: JobSegment) -> Made:
+    """The user's own work must not be paid as a match."""
+    if segment.state == CONFIRMED and segment.translation.origin.kind != "memory":
+        return Made.CONFIRMED
+    return MADE.get(exported(segment).translation.origin.kind, Made.BY_MACHINE)
 
 
 def exported(segment: JobSegment) -> Row:

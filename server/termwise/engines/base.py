@@ -121,11 +121,13 @@ class Engine(ABC):
         async with aclosing(self.stream(request)) as chunks:
             async for chunk in chunks:
                 text, is_complete = text + chunk.text, chunk.is_complete
-                so_far = thinking.preview(text)
+                so_far = thinking.preview(whole := _whole_characters(text))
                 if on_text:
                     on_text(so_far)
                 if request.runs_away and request.runs_away(so_far):
-                    return Chunk(thinking.removed(text), is_complete)
+                    return Chunk(thinking.removed(whole), is_complete)
+        if _whole_characters(text, "replace") != (text := _whole_characters(text)):
+            return Chunk(thinking.removed(text))  # a character is lost, so it is not complete
         answer = thinking.removed(text)
         if answer != text and not is_complete and not has_allowance:
             self._thinks = True
@@ -138,6 +140,11 @@ class Engine(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+
+def _whole_characters(text: str, errors: str = "ignore") -> str:
+    """JSON can spell half a character, and a stream can part its halves."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", errors)
 
 
 def common_length(first: list[int], second: list[int]) -> int:

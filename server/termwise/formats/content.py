@@ -31,6 +31,8 @@ class Made(IntEnum):
     BY_MACHINE = 0
     ADAPTED_MATCH = 1
     EXACT_MATCH = 2
+    CONFIRMED = 3
+    """By the user, in a review."""
 
 
 Mark = Callable[[Made, bool], None]

@@ -1,5 +1,6 @@
 """A file to read, under the name that its owner knows it by."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ class SourceFile:
     name: str
     content: bytes | None = None
     """Of a file that is not on the disk."""
+    sha256: str = ""
+    """What a file outside the store held when it was named."""
 
     @staticmethod
     def of(content: bytes, name: str) -> "SourceFile":
@@ -62,6 +65,12 @@ class SourceFile:
             return self.path.open("rb")
         except OSError as error:
             raise self.error(str(error.strerror).lower()) from None
+
+    def check_is_unchanged(self) -> None:
+        """After reading it, and before the result is kept under its hash."""
+        with self.open() as stream:
+            if self.sha256 and hashlib.file_digest(stream, "sha256").hexdigest() != self.sha256:
+                raise self.error("it was saved while Termwise read it; try again")
 
     def chunks(self) -> Iterator[bytes]:
         with self.open() as stream:

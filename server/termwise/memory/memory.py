@@ -11,6 +11,7 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from termwise.base.disk import built
+from termwise.base.errors import EngineError
 from termwise.formats.memories import memories
 from termwise.formats.source import SourceFile
 from termwise.formats.terms.reading import Reading
@@ -52,6 +53,10 @@ class Memory:
         self.folder = folder
         self.units = Units(folder and folder / UNITS_FILE)
         self._index = words
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.units.is_deleted
 
     def same_but_for_numbers(self, source: Segment, other_numbers: bool = True) -> list[Unit]:
         """A person's units only, the last added first."""
@@ -115,23 +120,15 @@ def _take_over_notes(unversioned: Path, units: Units) -> None:
                 units.set_note(name, earlier.note(name))
 
 
-def held(file: SourceFile, languages: Pair, is_unconfirmed: bool) -> Memory:
-    """Nothing of it is written to the disk."""
-    memory = Memory(None, words := Index(None))
-    memory.units.extend(
-        (unit._replace(is_machine=is_unconfirmed or unit.is_machine), _key(unit.source))
-        for unit in filter(None, memories.read(file, languages))
-    )
-    words.extend(_sources(memory.units))
-    return memory
+def imported(
+    file: SourceFile, languages: Pair, stem: Path | None, is_unconfirmed: bool = False
+) -> Memory:
+    """The memory at `stem`, imported from `file` if it is not there. A failure leaves nothing.
 
+    Without `stem`, nothing of it is written to the disk.
+    """
 
-def imported(file: SourceFile, languages: Pair, stem: Path, is_unconfirmed: bool = False) -> Memory:
-    """The memory at `stem`, imported from `file` if it is not there. A failure leaves nothing."""
-    folder = Path(f"{stem}.{_VERSION}")
-
-    def import_units(into: Path) -> None:
-        logging.getLogger("termwise").info("importing a memory, this once")
+    def fill(units: Units) -> None:
         counts = {"units": 0, "skipped": 0, "machine": 0}
         reading = Reading(file, languages)
 
@@ -143,16 +140,30 @@ def imported(file: SourceFile, languages: Pair, stem: Path, is_unconfirmed: bool
                     counts["machine"] += is_machine
                     yield unit._replace(is_machine=is_machine), _key(unit.source)
 
+        units.extend(counted())
+        file.check_is_unchanged()
+        units.set_note("counts", counts)
+        units.set_note("languages", sorted(reading.languages))
+        units.set_note("reading", reading.sentences())
+
+    if not stem:
+        fill((memory := Memory(None, words := Index(None))).units)
+        words.extend(_sources(memory.units))
+        return memory
+    folder = Path(f"{stem}.{_VERSION}")
+
+    def import_units(into: Path) -> None:
+        logging.getLogger("termwise").info("importing a memory, this once")
         with closing(Units(into / UNITS_FILE)) as units:
-            units.extend(counted())
             _take_over_notes(stem, units)
-            units.set_note("counts", counts)
-            units.set_note("languages", sorted(reading.languages))
-            units.set_note("reading", reading.sentences())
+            fill(units)
 
     def index_units(into: Path) -> None:
         with closing(Units(folder / UNITS_FILE)) as units:
-            Index(into).extend(_sources(units))
+            try:
+                Index(into).extend(_sources(units))
+            except ValueError:  # tantivy's error for any failure of the disk
+                raise EngineError(f"the index of {file.name} cannot be stored") from None
 
     built(folder, import_units)
     shutil.rmtree(stem, ignore_errors=True)

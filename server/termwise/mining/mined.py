@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from termwise.base.errors import InputError
+from termwise.base.errors import EngineError, InputError
 from termwise.checks.completeness import expected_length
 from termwise.engines.guard import defuse
 from termwise.engines.worker import Message, Worker, run_child
@@ -88,6 +88,8 @@ async def mine(memory: Memory, languages: Pair, aligner: str = ALIGNERS[0]) -> N
         raise InputError(f"unknown aligner {aligner}: use {' or '.join(ALIGNERS)}")
     if aligner == "mbert" and not (util.find_spec("torch") and util.find_spec("transformers")):
         raise InputError('the mbert aligner needs Termwise installed with the extra "encoders"')
+    if not memory.folder:
+        raise EngineError("mining needs room on the disk")
     setup = {"folder": str(memory.folder), "languages": languages, "aligner": aligner}
     worker, _ = await Worker.start("mining", "termwise.mining.mined", setup)
     await worker.close()

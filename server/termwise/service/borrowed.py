@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from termwise.formats.content import Brought
-from termwise.memory.memory import Memory, held
+from termwise.memory.memory import Memory, imported
 from termwise.store.profile import Files
 from termwise.terms.termbase import Termbase
 from termwise.text.languages import Pair
@@ -22,6 +22,6 @@ class Borrowed:
         return Borrowed(
             named,
             tuple(Termbase.read(file, pair) for file in brought.termbases),
-            tuple(held(file, pair, False) for file in brought.memories),
-            tuple(held(file, pair, True) for file in brought.drafts),
+            tuple(imported(file, pair, None) for file in brought.memories),
+            tuple(imported(file, pair, None, True) for file in brought.drafts),
         )

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import OrderedDict, defaultdict
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -108,6 +108,10 @@ class JobWork:
         for id_ in ids:
             for held in (self._open, self.began, self.unstored_errors):
                 held.pop(id_, None)
+
+    async def keep_only(self, stored: Container[str]) -> None:
+        known = {*self._open, *self.began, *(id_ for id_, _ in self._tasks)}
+        await self.stop(id_ for id_ in known if id_ not in stored)
 
     async def close(self) -> None:
         await self.stop(id_ for id_, _ in self._tasks)

@@ -15,6 +15,8 @@ from termwise.terms.dictionary import Dictionary
 from termwise.text.languages import Pair, match_pair
 from termwise.translation.brief import Example
 
+_MOST_CONFIRMED = 64
+
 
 class Hints(NamedTuple):
     pairs: Dictionary
@@ -34,10 +36,20 @@ class Memories:
     def confirmed(self, profile: str, languages: Pair) -> ConfirmedMemory:
         """The profile's own segments in exactly these languages."""
         folder = self._store.confirmed_folder(profile) / "_".join(languages)
+        memory = self._confirmed.pop(folder, None)
         # Another process may have deleted the profile, and made a new one of that name.
-        if folder not in self._confirmed or self._confirmed[folder].units.is_deleted:
-            self._confirmed[folder] = ConfirmedMemory(folder, languages)
-        return self._confirmed[folder]
+        if not memory or memory.is_deleted:
+            memory = ConfirmedMemory(folder, languages)
+        self._confirmed[folder] = memory
+        if len(self._confirmed) > _MOST_CONFIRMED:
+            del self._confirmed[next(iter(self._confirmed))]
+        return memory
+
+    async def forget_deleted(self, imported: Sequence[Memory]) -> None:
+        """Those of deleted profiles, and the mining of these."""
+        folders = {self._store.confirmed_folder(own.name) for own in self._store.profiles()}
+        self._confirmed = {f: own for f, own in self._confirmed.items() if f.parent in folders}
+        await _stop([task for own in imported for task in self._mining.pop(own, {}).values()])
 
     def confirmed_pairs(self, profile: str) -> frozenset[Pair]:
         folders = self._store.confirmed_folder(profile).glob("*_*") if profile else ()
@@ -60,8 +72,10 @@ class Memories:
         ready = []
         for memory in memories:
             task = self._task(memory, languages, aligner)
-            if wait or task.done():
-                ready.append(await asyncio.shield(task))
+            if wait:
+                await asyncio.wait([task])
+            if task.done() and not task.cancelled():
+                ready.append(task.result())
         return list(filter(None, ready))
 
     def is_mining(self, memories: Sequence[Memory], languages: Pair) -> bool:
@@ -95,9 +109,12 @@ class Memories:
             self.mined_count += 1
 
     async def close(self) -> None:
-        tasks = [task for own in self._mining.values() for task in own.values()]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await _stop([task for own in self._mining.values() for task in own.values()])
         for memory in self._confirmed.values():
             memory.units.close()
+
+
+async def _stop(tasks: Sequence[asyncio.Task[Hints | None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

@@ -27,8 +27,8 @@ class Options:
     meaning: bool = False
     job: str = ""
     """The id of the stored job that asks. The server's defaults do not apply. Not on the wire."""
-    glossary: str = ""
-    """The id of a stored glossary, which goes before every termbase. Not on the wire."""
+    glossaries: tuple[str, ...] = ()
+    """The ids of stored glossaries, which go before every termbase. Not on the wire."""
     is_bare: bool = False
     """Without the profile's files and without repair, for comparison. Not on the wire."""
     borrowed: Borrowed | None = None

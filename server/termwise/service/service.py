@@ -40,7 +40,8 @@ class Service(
         cls, model: ModelChoice = None, engine: str | None = None, home: Path | None = None
     ) -> Self:
         """For the machine's owner, who may do everything."""
-        return cls(Runtime(model, engine, home or default_home()), Caller())
+        runtime = Runtime(model, engine, home or default_home())
+        return cls(runtime, Caller(runtime.store))
 
     async def close(self) -> None:
         await self._runtime.close()

@@ -71,12 +71,15 @@ class Setups:
             making = self._made[key] = asyncio.ensure_future(work)
         return await asyncio.shield(making)
 
+    def forget(self) -> None:
+        self._made = {}
+
     async def borrowing(self, asked: Options, brought: Brought, pair: Pair) -> Options:
         """With the files that a document brings."""
         if not any(brought):
             return asked
         borrowed = await asyncio.to_thread(Borrowed.read, brought, pair, asked.files)
-        self._made = {}  # or the files of many documents would stay in memory
+        self.forget()  # or the files of many documents would stay in memory
         return replace(asked, borrowed=borrowed)
 
     async def make(
@@ -98,9 +101,9 @@ class Setups:
         )
         if options.is_bare:
             return bare
-        terminology, glossary = await self.terminology(options), self._glossary(options, pair)
+        terminology = await self.terminology(options)
         overlay = terminology.overlay()
-        first = [Termbase.of(glossary, pair)] if glossary else []
+        first = [Termbase.of(self._glossary(options, id_), pair) for id_ in options.glossaries]
         borrowed, of_files = options.borrowed or Borrowed(files), terminology.termbases
         place = len(borrowed.named.termbases)
         termbases = overlay.over([*of_files[:place], *borrowed.termbases, *of_files[place:]])
@@ -154,12 +157,9 @@ class Setups:
         doubted = [await self._resources.memory(file, pair, True) for file in files.drafts]
         return [*self._memories.all_confirmed(options.profile, pair)], trusted, doubted
 
-    def _glossary(self, options: Options, pair: Pair) -> list[TermPair]:
-        if not options.glossary:
-            return []
-        for own, entries in (
-            self._store.glossaries(options.profile).get(options.glossary).entries.items()
-        ):
+    def _glossary(self, options: Options, id_: str) -> list[TermPair]:
+        pair = languages_of(options)
+        for own, entries in self._store.glossaries(options.profile).get(id_).entries.items():
             if match_pair(pair, own) == own:
                 return [TermPair(source, target) for source, target in entries.items()]
         raise InputError(f"the glossary has no entries from {pair.source} to {pair.target}")

@@ -4,12 +4,13 @@ import os
 import secrets
 import shutil
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 
+from termwise.base.disk import full_disk
 from termwise.base.errors import NotFoundError, OverloadError
 from termwise.store.database import Database
 from termwise.store.job_file import MIGRATIONS, JobFile
@@ -44,8 +45,10 @@ class Jobs:
                     connection.execute("INSERT INTO jobs VALUES (?, ?)", (id_, profile or None))
                     named = [(id_, file.sha256) for file in files.all()]
                     connection.executemany("INSERT INTO job_files VALUES (?, ?)", named)
-        except BaseException:
+        except BaseException as error:
             shutil.rmtree(self._folder / id_, ignore_errors=True)
+            if isinstance(error, OSError) and (full := full_disk(self._folder, error)):
+                raise full from None
             raise
 
     def check_room(self, profile: str) -> None:
@@ -84,15 +87,16 @@ class Jobs:
 
     @contextmanager
     def _file(self, id_: str) -> Iterator[JobFile]:
-        # Without a write-ahead log, it can be read on a full disk.
-        database = Database(self._folder / id_ / "job.sqlite3", MIGRATIONS, journal="DELETE")
+        database = Database(self._folder / id_ / "job.sqlite3", MIGRATIONS)
         with closing(database), database.transaction() as connection:
             yield JobFile(connection)
 
-    def remove(self, ids: Iterable[str]) -> None:
+    def remove(self, ids: Sequence[str]) -> list[str]:
+        """Returns the hashes of the files that they named."""
         with self._database.transaction() as connection:
+            named = connection.execute("SELECT job, sha256 FROM job_files").fetchall()
             connection.executemany("DELETE FROM jobs WHERE id = ?", zip(ids))
-        self.sweep()
+        return [sha256 for job, sha256 in named if job in ids]
 
     def _sweeping(self) -> BaseFileLock:
         return FileLock(self._folder / "sweep.lock")

@@ -65,6 +65,13 @@ MIGRATIONS = [
     CREATE TABLE job_files (
         job TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE,
         sha256 TEXT NOT NULL REFERENCES files
-    )
+    );
+    CREATE TABLE uploads (
+        token TEXT NOT NULL REFERENCES tokens ON DELETE CASCADE,
+        sha256 TEXT NOT NULL REFERENCES files ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        PRIMARY KEY (token, sha256)
+    );
+    CREATE TABLE pins (process TEXT NOT NULL, sha256 TEXT NOT NULL REFERENCES files)
     """,
 ]

@@ -27,6 +27,9 @@ class Files:
     def by_role(self) -> dict[str, tuple[File, ...]]:
         return vars(self)
 
+    def mapped(self, change: Callable[[File], File]) -> "Files":
+        return Files(*(tuple(map(change, own)) for own in self.by_role().values()))
+
     def without(self, is_unwanted: Callable[[File], bool]) -> "Files":
         return Files(*(tuple(filterfalse(is_unwanted, own)) for own in self.by_role().values()))
 

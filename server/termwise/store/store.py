@@ -1,150 +1,82 @@
-"""Profiles, and the files that were uploaded or that profiles name."""
+"""Profiles, and all that is stored with them."""
 
 import hashlib
-import os
 import shutil
-import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from functools import partial
-from pathlib import Path, PureWindowsPath
-from typing import BinaryIO
+from pathlib import Path
 
-from termwise.base.errors import EngineError, InputError, NotFoundError
-from termwise.store.database import Database
+from termwise.base.errors import EngineError, NotFoundError
+from termwise.store.database import Database, close_idle
 from termwise.store.edits import EditLog
+from termwise.store.files import StoredFiles
 from termwise.store.glossaries import Glossaries
 from termwise.store.jobs import Jobs
 from termwise.store.migrations import MIGRATIONS
 from termwise.store.profile import File, Files, Profile
 from termwise.store.tokens import Tokens
 
-LARGEST_FILE = 4 << 30
-_UNUSED_FILE_SECONDS = 30 * 24 * 3600
-
-
-class NewFile:
-    def __init__(self, name: str, stream: BinaryIO, keep: Callable[[Path, File], None]) -> None:
-        self._name, self._stream, self._keep = name, stream, keep
-        self._digest = hashlib.sha256()
-
-    def write(self, chunk: bytes) -> None:
-        if self._stream.tell() + len(chunk) > LARGEST_FILE:
-            raise InputError(f"{self._name}: larger than the limit of 4 GiB")
-        self._digest.update(chunk)
-        self._stream.write(chunk)
-
-    def commit(self) -> File:
-        self._stream.flush()
-        os.fsync(self._stream.fileno())
-        self._stream.close()
-        file = File(self._digest.hexdigest(), self._name)
-        self._keep(Path(self._stream.name), file)
-        return file
+_ERASING_SECONDS = 10
 
 
 class Store:
     def __init__(self, home: Path) -> None:
-        self._database = Database(home / "store.sqlite3", MIGRATIONS)
+        self._database = Database(home / "store.sqlite3", MIGRATIONS, stays_open=True)
         self.edits = partial(EditLog, self._database)
         self.glossaries = partial(Glossaries, self._database)
         self.tokens = Tokens(self._database)
+        self.files = StoredFiles(self._database, home)
         self.jobs = Jobs(self._database, home / "documents")
-        self.pinned: set[str] = set()
-        """Files that this process needs, though no profile may name them."""
-        self._folder, self._imports = home / "files", home / "imports"
         self._confirmed = home / "confirmed"
-        for folder in (self._folder, self._imports, self._confirmed):
-            folder.mkdir(mode=0o700, exist_ok=True)
-        for scratch in self._folder.glob("tmp*/partial"):  # of an upload whose server was killed
-            if time.time() - scratch.stat().st_mtime > 24 * 3600:
-                shutil.rmtree(scratch.parent, ignore_errors=True)
-        old = time.time() - _UNUSED_FILE_SECONDS
-        stale = self._database.query("SELECT sha256 FROM files WHERE used < ?", old)
-        self.delete_unnamed(sha256 for (sha256,) in stale)
-        for folder in self._imports.glob("*"):
-            is_stored = (self._folder / folder.name).exists()
-            if not is_stored and folder.stat().st_mtime < old:
-                shutil.rmtree(folder, ignore_errors=True)
+        self._confirmed.mkdir(mode=0o700, exist_ok=True)
+        with suppress(EngineError, OSError):  # it can wait
+            self.files.delete_unused()
+            self._erase_left_over()
 
     def revision(self) -> object:
         """Differs after any change, by any process."""
         return self._database.revision()
 
-    def import_folder(self, file: File) -> Path:
-        """For what is worked out from a file. It goes when the file does."""
-        folder = self._imports / file.sha256
-        folder.mkdir(mode=0o700, exist_ok=True)
-        os.utime(folder)
-        return folder
-
     def confirmed_folder(self, profile: str) -> Path:
         return self._confirmed / hashlib.sha256(profile.encode()).hexdigest()[:32]
 
     def close(self) -> None:
+        self.files.close()
         self._database.close()
 
-    @contextmanager
-    def new_file(self, name: str) -> Iterator[NewFile]:
-        """Nothing is kept unless the file is committed."""
+    def _erase_left_over(self) -> None:
+        with self._database.transaction() as connection:
+            names = connection.execute("SELECT name FROM profiles")
+            owned = {self.confirmed_folder(name) for (name,) in names}
+            for path in [*self.files.left_over(), *set(self._confirmed.iterdir()) - owned]:
+                _erase(path)
 
-        def keep(written: Path, file: File) -> None:
-            with self._database.transaction() as connection:
-                written.replace(self._folder / file.sha256)
-                connection.execute(
-                    "INSERT INTO files VALUES (?1, ?2, ?3) "
-                    "ON CONFLICT DO UPDATE SET name = ?2, used = ?3",
-                    (file.sha256, name, time.time()),
-                )
+    def erase_deleted(self) -> None:
+        """Takes from the disk what has been deleted.
 
-        try:
-            with (
-                tempfile.TemporaryDirectory(dir=self._folder) as scratch,
-                Path(scratch, "partial").open("wb") as stream,
-            ):
-                yield NewFile(name, stream, keep)
-        except OSError as error:
-            raise EngineError(f"{name} cannot be stored: {error.strerror}") from None
-
-    def locate(self, file: File) -> tuple[Path, str]:
-        """Its path and its name. Only a hash that the store wrote ever becomes part of a path."""
-        rows = self._database.query("SELECT name, used FROM files WHERE sha256 = ?", file.sha256)
-        if not rows:
-            raise NotFoundError(f"no file with the SHA-256 {file.sha256[:64]!r} was uploaded")
-        name, used = rows[0]
-        if time.time() - used > 24 * 3600:
-            touch = "UPDATE files SET used = ? WHERE sha256 = ?"
-            self._database.query(touch, time.time(), file.sha256)
-        return self._folder / file.sha256, file.name or name
-
-    def named(self, file: File) -> File:
-        """With a name that lacks the client's folders, whichever slash parts those."""
-        return File(file.sha256, PureWindowsPath(self.locate(file)[1]).name)
-
-    def has_file(self, sha256: str) -> bool:
-        try:
-            self.locate(File(sha256))
-        except NotFoundError:
-            return False
-        return True
-
-    def delete_unnamed(self, candidates: Iterable[str]) -> None:
-        for sha256 in set(candidates) - self.pinned:
-            with self._database.transaction() as connection:
-                if connection.execute(
-                    "DELETE FROM files WHERE sha256 = ? "
-                    "AND sha256 NOT IN "
-                    "(SELECT sha256 FROM profile_files UNION SELECT sha256 FROM job_files)",
-                    (sha256,),
-                ).rowcount:
-                    (self._folder / sha256).unlink(missing_ok=True)
-                    shutil.rmtree(self._imports / sha256, ignore_errors=True)
+        Windows erases no file that is open. A server lets go of deleted ones within a second.
+        """
+        deadline = time.monotonic() + _ERASING_SECONDS
+        while True:
+            close_idle()
+            try:
+                self._erase_left_over()
+                break
+            except EngineError:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.2)
+        self.jobs.sweep()
+        self._database.erase_history()
 
     def save_profile(self, profile: Profile) -> Profile:
         """The files that it no longer names go now, or they would outlive its deletion."""
-        before = self.profile(profile.name).files.all() if self.has_profile(profile.name) else []
+        is_known = self.has_profile(profile.name)
+        before = self.profile(profile.name).files.all() if is_known else []
         with self._database.transaction() as connection:
+            if not self.has_profile(profile.name):  # an earlier one's erasure may have failed
+                _erase(self.confirmed_folder(profile.name))
             connection.execute("DELETE FROM profile_files WHERE profile = ?", (profile.name,))
             connection.execute(
                 "INSERT INTO profiles VALUES (:name, :source_language, :target_language, "
@@ -156,12 +88,12 @@ class Store:
             connection.executemany(
                 "INSERT INTO profile_files VALUES (NULL, ?, ?, ?, ?)",
                 [
-                    (profile.name, role, file.sha256, self.named(file).name)
+                    (profile.name, role, file.sha256, self.files.named(file).name)
                     for role, files in profile.files.by_role().items()
                     for file in files
                 ],
             )
-        self.delete_unnamed(file.sha256 for file in before)
+        self.files.delete_unnamed(file.sha256 for file in before)
         return self.profile(profile.name)
 
     def has_profile(self, name: str) -> bool:
@@ -186,10 +118,14 @@ class Store:
         return [self.profile(name) for (name,) in names]
 
     def delete_profile(self, name: str) -> None:
-        files = self.profile(name).files.all()
-        self.tokens.forget_profile(name)
-        shutil.rmtree(self.confirmed_folder(name), ignore_errors=True)
+        """Also the uploads of the tokens that opened nothing else."""
+        files = [file.sha256 for file in self.profile(name).files.all()]
+        files += self.tokens.forget_profile(name)
         self._database.query("DELETE FROM profiles WHERE name = ?", name)
-        self.jobs.sweep()
-        self.delete_unnamed(file.sha256 for file in files)
-        self._database.erase_history()
+        self.files.delete_unnamed(files)
+
+
+def _erase(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)

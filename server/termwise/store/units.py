@@ -103,12 +103,10 @@ def _any_case(sign: str) -> str:
 class Units:
     def __init__(self, path: Path | None) -> None:
         self._database = Database(path, _MIGRATIONS)
-        self._path, self._inode = path, path and path.stat().st_ino
 
     @property
     def is_deleted(self) -> bool:
-        path = self._path
-        return path is not None and not (path.exists() and path.stat().st_ino == self._inode)
+        return self._database.is_deleted
 
     def close(self) -> None:
         self._database.close()

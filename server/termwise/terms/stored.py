@@ -71,14 +71,18 @@ class _Pairs(Sequence[TermPair]):
 
 
 class StoredTermbase(Termbase):
-    def __init__(self, languages: Pair, folder: Path) -> None:
-        self._database = Database(folder / _FILE, _SCHEMA)
+    def __init__(self, languages: Pair, database: Database) -> None:
+        self._database = database
         count, skipped, offered = self._database.query("SELECT * FROM counts")[0]
         self.offered: list[str] = offered.split()
         """All the file's languages."""
         self._pairs = _Pairs(self._database, count)
         reading = self._database.query("SELECT sentence FROM reading ORDER BY rowid")
         super().__init__(languages, self._pairs, skipped, tuple(row[0] for row in reading))
+
+    @property
+    def is_deleted(self) -> bool:
+        return self._database.is_deleted
 
     @cached_property
     def sources(self) -> Matcher[int]:
@@ -128,12 +132,14 @@ def _remove_superseded(current: Path) -> None:
                 Path(f"{folder}.lock").unlink(missing_ok=True)
 
 
-def compiled(file: SourceFile, languages: Pair, folder: Path) -> StoredTermbase:
-    def build(into: Path) -> None:
+def compiled(file: SourceFile, languages: Pair, folder: Path | None) -> StoredTermbase:
+    """Without a folder, in memory."""
+
+    def fill(database: Database) -> Database:
         if file.path.stat().st_size > _LARGE_FILE:
             logging.getLogger("termwise").info("indexing a termbase, this once")
         reader, count = TermReader(file, languages), 0
-        with closing(Database(into / _FILE, _SCHEMA)) as database, database.transaction() as sql:
+        with database.transaction() as sql:
             sql.execute("CREATE TEMP TABLE unsorted (path, pair)")
             for count, pair in enumerate(reader, start=1):
                 fields = (pair.source, pair.target, pair.status.value, pair.part_of_speech)
@@ -150,7 +156,15 @@ def compiled(file: SourceFile, languages: Pair, folder: Path) -> StoredTermbase:
             counts = (count, reader.skipped, " ".join(sorted(reader.offered)))
             sql.execute("INSERT INTO counts VALUES (?, ?, ?)", counts)
             sql.executemany("INSERT INTO reading VALUES (?)", zip(reader.reading))
+        file.check_is_unchanged()
+        return database
 
+    def build(into: Path) -> None:
+        with closing(Database(into / _FILE, _SCHEMA)) as database:
+            fill(database)
+
+    if not folder:
+        return StoredTermbase(languages, fill(Database(None, _SCHEMA)))
     current = built(Path(f"{folder}{file.suffix}-{_version()}"), build)
     _remove_superseded(current)
-    return StoredTermbase(languages, current)
+    return StoredTermbase(languages, Database(current / _FILE, _SCHEMA))

@@ -104,6 +104,11 @@ class TermwiseStub:
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.ProfileName.SerializeToString,
                 response_deserializer=termwise_dot_v1_dot_termwise__pb2.DeleteProfileResponse.FromString,
                 _registered_method=True)
+        self.ClearCache = channel.unary_unary(
+                '/termwise.v1.Termwise/ClearCache',
+                request_serializer=termwise_dot_v1_dot_termwise__pb2.ClearCacheRequest.SerializeToString,
+                response_deserializer=termwise_dot_v1_dot_termwise__pb2.ClearCacheResponse.FromString,
+                _registered_method=True)
         self.DescribeFiles = channel.unary_unary(
                 '/termwise.v1.Termwise/DescribeFiles',
                 request_serializer=termwise_dot_v1_dot_termwise__pb2.Options.SerializeToString,
@@ -344,6 +349,13 @@ class TermwiseServicer:
 
     def DeleteProfile(self, request, context):
         """Deletes a profile, its jobs, its confirmed segments, its cached translations and the files that only it names.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ClearCache(self, request, context):
+        """Deletes the cached translations and the files that belong to no profile.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -614,6 +626,11 @@ def add_TermwiseServicer_to_server(servicer, server):
                     servicer.DeleteProfile,
                     request_deserializer=termwise_dot_v1_dot_termwise__pb2.ProfileName.FromString,
                     response_serializer=termwise_dot_v1_dot_termwise__pb2.DeleteProfileResponse.SerializeToString,
+            ),
+            'ClearCache': grpc.unary_unary_rpc_method_handler(
+                    servicer.ClearCache,
+                    request_deserializer=termwise_dot_v1_dot_termwise__pb2.ClearCacheRequest.FromString,
+                    response_serializer=termwise_dot_v1_dot_termwise__pb2.ClearCacheResponse.SerializeToString,
             ),
             'DescribeFiles': grpc.unary_unary_rpc_method_handler(
                     servicer.DescribeFiles,
@@ -1129,6 +1146,33 @@ class Termwise:
             '/termwise.v1.Termwise/DeleteProfile',
             termwise_dot_v1_dot_termwise__pb2.ProfileName.SerializeToString,
             termwise_dot_v1_dot_termwise__pb2.DeleteProfileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ClearCache(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/termwise.v1.Termwise/ClearCache',
+            termwise_dot_v1_dot_termwise__pb2.ClearCacheRequest.SerializeToString,
+            termwise_dot_v1_dot_termwise__pb2.ClearCacheResponse.FromString,
             options,
             channel_credentials,
             insecure,

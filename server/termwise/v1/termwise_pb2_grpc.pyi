@@ -100,6 +100,8 @@ class TermwiseStub:
     ListProfiles: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]
     DeleteProfile: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]
     """Deletes a profile, its jobs, its confirmed segments, its cached translations and the files that only it names."""
+    ClearCache: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.ClearCacheRequest, _termwise_pb2.ClearCacheResponse]
+    """Deletes the cached translations and the files that belong to no profile."""
     DescribeFiles: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.Options, _termwise_pb2.DescribeFilesResponse]
     """What was read from each file that the options or their profile name."""
     SearchMemory: _grpc.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchMemoryResponse]
@@ -207,6 +209,8 @@ class TermwiseAsyncStub(TermwiseStub):
     ListProfiles: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ListProfilesRequest, _termwise_pb2.ListProfilesResponse]  # type: ignore[assignment]
     DeleteProfile: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ProfileName, _termwise_pb2.DeleteProfileResponse]  # type: ignore[assignment]
     """Deletes a profile, its jobs, its confirmed segments, its cached translations and the files that only it names."""
+    ClearCache: _aio.UnaryUnaryMultiCallable[_termwise_pb2.ClearCacheRequest, _termwise_pb2.ClearCacheResponse]  # type: ignore[assignment]
+    """Deletes the cached translations and the files that belong to no profile."""
     DescribeFiles: _aio.UnaryUnaryMultiCallable[_termwise_pb2.Options, _termwise_pb2.DescribeFilesResponse]  # type: ignore[assignment]
     """What was read from each file that the options or their profile name."""
     SearchMemory: _aio.UnaryUnaryMultiCallable[_termwise_pb2.SearchRequest, _termwise_pb2.SearchMemoryResponse]  # type: ignore[assignment]
@@ -395,6 +399,14 @@ class TermwiseServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_termwise_pb2.DeleteProfileResponse, _abc.Awaitable[_termwise_pb2.DeleteProfileResponse]]:
         """Deletes a profile, its jobs, its confirmed segments, its cached translations and the files that only it names."""
+
+    @_abc_1.abstractmethod
+    def ClearCache(
+        self,
+        request: _termwise_pb2.ClearCacheRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_termwise_pb2.ClearCacheResponse, _abc.Awaitable[_termwise_pb2.ClearCacheResponse]]:
+        """Deletes the cached translations and the files that belong to no profile."""
 
     @_abc_1.abstractmethod
     def DescribeFiles(

@@ -57,7 +57,7 @@ def test_a_replaced_target_leaves_no_locked_content_behind():
 
 
 def test_tradoss_own_numbering_of_locked_content_is_no_finding(write):
-    done = termwise("check", write("a.sdlxliff", TRANSLATED))
+    done = termwise("check", write("a.sdlxliff", TRANSLATED), "--ignore", "no-translation")
     assert (done.returncode, done.stdout) == (0, "")
 
 

@@ -2,9 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
@@ -15,12 +14,14 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from termwise.api import peers
 from termwise.api.access import Access
 from termwise.api.failures import statuses
-from termwise.base.errors import InputError, NotFoundError, told
+from termwise.base.errors import InputError, TokenError, told
 from termwise.engines.base import Priority
 from termwise.service.requests import Options
 from termwise.service.service import Service
+from termwise.text import languages
 
 T = TypeVar("T")
 
@@ -118,7 +119,12 @@ class Call:
     def service(self, token: str | None = None) -> Service:
         """As the holder of this token, by default the header's, may use it."""
         bearer = self.request.headers.get("authorization", "").removeprefix("Bearer ")
-        return self.site.access.open(self.site.service, bearer if token is None else token)
+        own = bearer if token is None else token
+        return self.site.access.open(self.site.service, own, self._is_own)
+
+    def _is_own(self) -> bool:
+        ends = [self.request.scope.get(side) for side in ("client", "server")]
+        return all(ends) and peers.is_own(*(peers.End.of(*end) for end in ends if end))
 
     def asking(
         self, token: str | None, profile: str, source: str = "", target: str = ""
@@ -133,10 +139,34 @@ class Call:
     async def asking_by_key(self, key: str) -> tuple[Service, Options]:
         """An API key is TOKEN, @PROFILE or TOKEN@PROFILE. Without tokens, a bare name does too."""
         token, _, profile = key.partition("@")
-        if not self.site.access.demands_token:
-            with suppress(NotFoundError):
-                profile = (await self.service().get_profile(key)).name
+        if not (self.site.access.demands_token or self.site.service.is_token(token)):
+            names = [own.name for own in await self.service("").list_profiles()]
+            if key in names:
+                profile = key
+            elif names and token and not profile:  # or it would go without the customer's terms
+                keys = ", ".join(f"@{name}" for name in names)
+                raise TokenError(f"the key names no profile: use {keys}, or @ for the default")
         return self.asking(token, profile)
+
+
+def in_languages(service: Service, options: Options, source: str, target: str) -> Options:
+    """Many tools send only "zh" or "pt". The profile's tag then says which."""
+    known = service.resolved(options)
+    own = known.source_language, known.target_language
+
+    def finer(code: str, tags: Iterable[str]) -> str:
+        if not code or "-" in (asked := languages.parse(code)):
+            return code
+        return next((t for t in tags if languages.primary(t) == languages.primary(asked)), code)
+
+    return replace(
+        options, source_language=finer(source, own), target_language=finer(target, own[::-1])
+    )
+
+
+def listed_languages(service: Service, variants: tuple[str, ...]) -> list[str]:
+    own = service.model_languages()
+    return sorted([*own, *(tag for tag in variants if languages.primary(tag) in own)])
 
 
 def _json(data: bytes) -> Any:

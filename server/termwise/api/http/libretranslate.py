@@ -1,9 +1,9 @@
 """LibreTranslate's API. The key picks the profile."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
-from termwise.api.http.calls import Call, Dialect
+from termwise.api.http.calls import Call, Dialect, in_languages, listed_languages
 from termwise.base.errors import InputError
 from termwise.text import languages
 
@@ -24,7 +24,7 @@ async def translate(call: Call) -> dict[str, Any]:
         raise InputError("q is missing")
     if (kind := fields.text("format")) not in ("", "text", "html"):
         raise InputError("format must be text or html")
-    options = replace(options, source_language=source, target_language=target)
+    options = in_languages(service, options, source, target)
     answers = await service.translate_texts(options, fields.texts("q"), kind * (kind == "html"))
 
     def shaped(values: list[Any]) -> Any:
@@ -34,6 +34,8 @@ async def translate(call: Call) -> dict[str, Any]:
         "translatedText": shaped([answer.text for answer in answers]),
         "findings": shaped([list(map(asdict, answer.findings)) for answer in answers]),
     }
+    if fields.values.get("alternatives") not in (None, 0, "0", ""):
+        reply["alternatives"] = shaped([[] for _ in answers])
     detected = [_detected(answer.source_language, answer.confidence) for answer in answers]
     return reply if source else reply | {"detectedLanguage": shaped(detected)}
 
@@ -51,5 +53,5 @@ async def detect_language(call: Call) -> list[dict[str, Any]]:
 
 @dialect.route("GET", "/languages")
 async def list_languages(call: Call) -> list[dict[str, Any]]:
-    tags = sorted([*call.site.service.offered_languages(), *_VARIANTS])
+    tags = listed_languages(call.site.service, _VARIANTS)
     return [{"code": tag, "name": languages.english_name(tag), "targets": tags} for tag in tags]

@@ -1,28 +1,37 @@
 """OPUS-CAT's API, for its Trados, memoQ and Wordfast clients. A model tag is a profile."""
 
 from dataclasses import asdict, replace
-from itertools import count
 from typing import Any
 
-import regex
 from starlette.responses import Response
 
-from termwise.api.http.calls import Call, Dialect, Fields
+from termwise.api.http import trados_tags
+from termwise.api.http.calls import Call, Dialect, Fields, in_languages
 from termwise.base.errors import InputError
 from termwise.service.requests import Options
 from termwise.service.service import Service
 from termwise.text import languages
-from termwise.text.segment import Kind
-from termwise.text.tagged import short_tag
 from termwise.translation.item import Item
 
 dialect = Dialect("Message")
 
-_WORD = regex.compile(r" ?\b(PLACEHOLDER|TAGPAIRSTART|TAGPAIREND)\b ?")
-_TAG = regex.compile(r"<(x|g|/g)\d+/?>")
-_WORDS = {"x": "PLACEHOLDER", "g": "TAGPAIRSTART", "/g": "TAGPAIREND"}
-# memoQ's own codes, where they are not those of ISO 639-2.
-_MEMOQ = {"nnb": "nb", "scr": "sr-Latn", "scc": "sr-Cyrl", "spa-em": "es-419"}
+# memoQ's own codes, where they are not those of ISO 639. A region may follow.
+_MEMOQ = {
+    "azf": "az-Cyrl",
+    "boc": "bs-Cyrl",
+    "cgl": "sr-Latn-ME",
+    "cgy": "sr-Cyrl-ME",
+    "kby": "ku-Cyrl",
+    "mno": "mnk",
+    "mol": "ro-MD",
+    "nnb": "nb",
+    "ocs": "oc-ES",
+    "scc": "sr-Cyrl",
+    "scr": "sr-Latn",
+    "spa-em": "es-419",
+    "uzn": "uz-Cyrl",
+    "vls": "nl-BE",
+}
 
 
 def _paths(*names: str) -> list[str]:
@@ -31,38 +40,14 @@ def _paths(*names: str) -> list[str]:
 
 
 def _language(code: str) -> str:
-    return _MEMOQ.get(code.lower(), code)
+    language, dash, region = code.lower().partition("-")
+    return _MEMOQ.get(code.lower()) or _MEMOQ.get(language, language) + dash + region
 
 
 def _asking(call: Call, fields: Fields) -> tuple[Service, Options]:
     named = (_language(fields.text(f"{side}LangCode")) for side in ("src", "trg"))
-    return call.asking(fields.text("tokenCode"), fields.text("modelTag").strip('"'), *named)
-
-
-def with_tags(text: str) -> str:
-    """Trados writes tags as words, with a space of its own on each side."""
-    numbers, opened = count(1), list[int]()
-
-    def tag(word: "regex.Match[str]") -> str:
-        if word[1] == "TAGPAIREND":
-            return short_tag(Kind.CLOSE, opened.pop() if opened else next(numbers))
-        if word[1] == "PLACEHOLDER":
-            return short_tag(Kind.STANDALONE, next(numbers))
-        opened.append(next(numbers))
-        return short_tag(Kind.OPEN, opened[-1])
-
-    return _WORD.sub(tag, text)
-
-
-def with_words(text: str) -> str:
-    """Trados finds them only as whole words, and keeps most spaces around them."""
-
-    def word(tag: "regex.Match[str]") -> str:
-        before = " " * bool(regex.match(r"\w", text[max(tag.start() - 1, 0) : tag.start()]))
-        after = " " * bool(regex.match(rf"\w|{_TAG.pattern}", text[tag.end() : tag.end() + 9]))
-        return before + _WORDS[tag[1]] + after
-
-    return _TAG.sub(word, text)
+    service, options = call.asking(fields.text("tokenCode"), fields.text("modelTag").strip('"'))
+    return service, in_languages(service, options, *named)
 
 
 @dialect.route("GET POST", *_paths("TranslateJson", "TranslatePost"))
@@ -70,12 +55,14 @@ async def translate(call: Call) -> dict[str, Any]:
     fields = await call.fields()
     (service, options), text = _asking(call, fields), fields.text("input")
     if not options.source_language:
-        source, _ = await service.detect_language(_WORD.sub(" ", text), options)
+        source, _ = await service.detect_language(trados_tags.WORD.sub(" ", text), options)
         options = replace(options, source_language=source)
-    result = await service.translate(options, Item(tagged := with_tags(text)))
-    target = with_words(result.target) if tagged != text else result.target
+    if trados_tags.WORD.search(text):
+        result = await trados_tags.translate(service, options, text)
+    else:
+        result = await service.translate(options, Item(text))
     findings = list(map(asdict, result.findings))
-    return {"translation": target, "Translation": target, "findings": findings}
+    return {"translation": result.target, "Translation": result.target, "findings": findings}
 
 
 @dialect.route("POST", *_paths("PreOrderBatch"))
@@ -83,7 +70,7 @@ async def prefetch(call: Call) -> Response:
     (service, options), texts = _asking(call, call.query()), await call.json()
     if not isinstance(texts, list):
         raise InputError("the body must be a list of texts")
-    items = [Item(with_tags(text)) for text in Fields({"input": texts}).texts("input")]
+    items = [Item(trados_tags.with_tags(text)) for text in Fields({"input": texts}).texts("input")]
     await service.prefetch(options, items)
     return Response()
 

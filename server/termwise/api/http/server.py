@@ -64,20 +64,22 @@ class HttpServer:
             raise InputError(
                 f"cannot listen on {address}: check the TLS certificate and key"
             ) from None
-        self._server, self._socket = uvicorn.Server(config), listen(address)
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._server, self._sockets = uvicorn.Server(config), listen(address)
+        for taken in self._sockets:
+            taken.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._serving: asyncio.Task[None] | None = None
         host = address.rpartition(":")[0]
         shown = "localhost" if host in ("0.0.0.0", "[::]") else host
         scheme = "https" if access.certificate else "http"
-        self.url = f"{scheme}://{shown}:{self._socket.getsockname()[1]}"
+        self.url = f"{scheme}://{shown}:{self._sockets[0].getsockname()[1]}"
 
     async def start(self) -> None:
-        self._serving = asyncio.create_task(self._server.serve([self._socket]))
+        self._serving = asyncio.create_task(self._server.serve(self._sockets))
 
     async def stop(self, seconds: float) -> None:
         self._server.config.timeout_graceful_shutdown = int(seconds)
         self._server.should_exit = True
         if self._serving:
             await self._serving
-        self._socket.close()
+        for taken in self._sockets:
+            taken.close()

@@ -158,6 +158,10 @@ class Frontend(JobMethods, ExchangeMethods):
     def delete_profile(self, name: str) -> None:
         self._ask(Service.delete_profile, name)
 
+    def clear_cache(self) -> None:
+        """Erase the answers and the files that belong to no profile."""
+        self._ask(Service.clear_cache)
+
     def model(self) -> ModelInfo:
         return self._ask(Service.get_model)
 

@@ -78,29 +78,33 @@ async def segments(call: Call) -> Response:
 
 @dialect.route("POST", "/api/documents/{job_id}/segments")
 async def edit(call: Call) -> Response:
+    job = _job(call)
     edits = (await call.fields()).decoded("edits", list[SegmentEdit])
-    return _json((await Service.edit_segments(*_job(call), edits))._asdict())
+    return _json((await Service.edit_segments(*job, edits))._asdict())
 
 
 @dialect.route("POST", "/api/documents/{job_id}/replace")
 async def replace_text(call: Call) -> Response:
+    job = _job(call)
     fields = await call.fields()
     texts = fields.text("find"), fields.text("replacement")
     where = fields.decoded("match_case", bool), fields.decoded("numbers", list[int])
-    return _json((await Service.replace_text(*_job(call), *texts, *where))._asdict())
+    return _json((await Service.replace_text(*job, *texts, *where))._asdict())
 
 
 @dialect.route("POST", "/api/documents/{job_id}/dismiss")
 async def dismiss(call: Call) -> Response:
+    job = _job(call)
     fields = await call.fields()
     which = fields.decoded("number", int), fields.decoded("finding", Finding)
-    return _json((await Service.dismiss_finding(*_job(call), *which))._asdict())
+    return _json((await Service.dismiss_finding(*job, *which))._asdict())
 
 
 @dialect.route("POST", "/api/documents/{job_id}/undo")
 async def undo(call: Call) -> Response:
+    job = _job(call)
     step = (await call.fields()).decoded("step", int)
-    return _json((await Service.undo_step(*_job(call), step))._asdict())
+    return _json((await Service.undo_step(*job, step))._asdict())
 
 
 @dialect.route("GET", "/api/documents/{job_id}/{part}")

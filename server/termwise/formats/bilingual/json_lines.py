@@ -8,7 +8,7 @@ from termwise.formats.memories.memories import keys_of
 from termwise.formats.source import SourceFile
 from termwise.text.segment import Segment
 
-_KINDS = {Made.EXACT_MATCH: "memory", Made.ADAPTED_MATCH: "adapted"}
+_KINDS = {Made.CONFIRMED: "memory", Made.EXACT_MATCH: "memory", Made.ADAPTED_MATCH: "adapted"}
 
 
 def read(file: SourceFile, choose: ChooseLanguages) -> Content:

@@ -9,7 +9,7 @@ from babel import UnknownLocaleError
 from babel.messages.plurals import get_plural
 
 from termwise.formats.bilingual.po_syntax import Entry, decode, entries
-from termwise.formats.content import MAKER, ChooseLanguages, Content, Note, Slot
+from termwise.formats.content import MAKER, ChooseLanguages, Content, Made, Note, Slot
 from termwise.formats.source import SourceFile
 from termwise.text.languages import Pair, primary
 from termwise.text.literals import PLACEHOLDER
@@ -85,6 +85,13 @@ def _examples(file: SourceFile, rule: str) -> list[list[int]]:
 
 def _slots(entry: Entry, examples: list[list[int]]) -> Iterator[Slot]:
     forms = examples if entry.plural else [[1]]
+    confirmed: list[bool] = []
+
+    def mark(made: Made, _: bool) -> None:
+        confirmed.append(made is Made.CONFIRMED)
+        if sum(confirmed) == len(forms):
+            entry.clear_fuzzy()
+
     for index, numbers in enumerate(forms):
         source = entry.source if set(numbers) <= {0, 1} and 1 in numbers else entry.plural
         existing = "".join(entry.targets[index : index + 1])
@@ -100,6 +107,7 @@ def _slots(entry: Entry, examples: list[list[int]]) -> Iterator[Slot]:
             context=entry.context,
             ignored=_switched_off(entry) | _plural_excuses(entry, source, existing, numbers),
             counts=((counts[0], example),) if has_example else (),
+            mark=mark,
         )
 
 

@@ -90,6 +90,17 @@ class Entry:
             self.comments[flags] = f"#, fuzzy,{self.comments[flags][2:]}"
         self.is_changed = True
 
+    def clear_fuzzy(self) -> None:
+        """With the earlier source, which only a fuzzy entry has."""
+        kept = []
+        for line in self.comments:
+            if line.startswith("#,"):
+                flags = [flag for flag in map(str.strip, line[2:].split(",")) if flag != "fuzzy"]
+                kept += [f"#, {', '.join(flags)}{self.newline}"] * any(flags)
+            elif not line.startswith("#|"):
+                kept.append(line)
+        self.comments = kept
+
     def add_comments(self, texts: Sequence[str], replacing: str) -> None:
         """`replacing` starts those of an earlier run."""
         if not self.plural:

@@ -106,7 +106,7 @@ class _Unit:
         self._vendor.annotate(self._target, holder, notes)
 
     def _mark(self, mid: str, made: Made, has_findings: bool) -> None:
-        self._marks[mid] = Mark(made, not has_findings and made is Made.EXACT_MATCH)
+        self._marks[mid] = Mark(made, not has_findings and made >= Made.EXACT_MATCH)
         if self._target is not None:
             weakest = min(self._marks.values())
             self._vendor.mark(self._element, self._target, mid, self._marks[mid], weakest)

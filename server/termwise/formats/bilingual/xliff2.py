@@ -18,6 +18,7 @@ _SUB_STATES = {
     Made.BY_MACHINE: "termwise:machine-translation",
     Made.ADAPTED_MATCH: "termwise:adapted-match",
     Made.EXACT_MATCH: "termwise:exact-match",
+    Made.CONFIRMED: "termwise:confirmed",
 }
 
 

@@ -27,7 +27,7 @@ _PERCENTS = {Made.ADAPTED_MATCH: "99", Made.EXACT_MATCH: "100"}
 class Mark(NamedTuple):
     made: Made
     is_done: bool
-    """An exact match without findings. All else waits for review."""
+    """Confirmed, or an exact match without findings. All else waits for review."""
 
 
 class Vendor:
@@ -53,7 +53,9 @@ class Vendor:
             target.set("state", "translated" if weakest.is_done else "needs-review")
         else:
             target.set("state", "translated" if weakest.is_done else "needs-review-translation")
-            target.set("state-qualifier", _QUALIFIERS[weakest.made])
+            target.attrib.pop("state-qualifier", "")
+            if qualifier := _QUALIFIERS.get(weakest.made):
+                target.set("state-qualifier", qualifier)
 
     def complete(self, unit: Element, target: Element) -> None:
         """Whatever else a target needs once it is written."""
@@ -87,7 +89,8 @@ class _MemoQ(Vendor):
         if percent := _PERCENTS.get(weakest.made):
             unit.attrib.update({f"{_MQ}status": "PreTranslated", f"{_MQ}percent": percent})
         else:
-            unit.set(f"{_MQ}status", self._status)
+            is_confirmed = weakest.made is Made.CONFIRMED
+            unit.set(f"{_MQ}status", "ManuallyConfirmed" if is_confirmed else self._status)
             unit.attrib.pop(f"{_MQ}percent", "")
 
 
@@ -136,7 +139,8 @@ class _Trados(Vendor):
         for stale in ("percent", "text-match", "struct-match"):
             definition.attrib.pop(stale, "")
         level = "Translated" if own.is_done else "Draft"
-        definition.attrib.update({"conf": level, "origin": "mt", "origin-system": MAKER})
+        origin = "interactive" if own.made is Made.CONFIRMED else "mt"
+        definition.attrib.update({"conf": level, "origin": origin, "origin-system": MAKER})
         if percent := _PERCENTS.get(own.made):
             definition.attrib.update({"origin": "tm", "percent": percent})
 

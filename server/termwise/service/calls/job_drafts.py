@@ -98,10 +98,14 @@ class JobDrafts(DocumentCalls):
         return Drafting(run, job.document, keep)
 
     def _go_on(self, job_id: str) -> None:
-        self._runtime.job_work.wake(job_id, "drafting", partial(self._draft, job_id))
+        self._runtime.job_work.wake(
+            job_id, "drafting", partial(JobDrafts._draft, self._as_owner(), job_id)
+        )
 
     def _improve_soon(self, job_id: str) -> None:
-        self._runtime.job_work.wake(job_id, "improving", partial(self._improve, job_id))
+        self._runtime.job_work.wake(
+            job_id, "improving", partial(JobDrafts._improve, self._as_owner(), job_id)
+        )
 
     async def _draft(self, job_id: str) -> None:
         work, end = self._runtime.job_work, {"state": "done"}

@@ -124,7 +124,7 @@ class JobCalls(JobDrafts):
     async def remove_job(self, job_id: str) -> None:
         """What was confirmed stays in the profile's memory."""
         self._profile_of(job_id)
-        await self._runtime.remove_jobs([job_id])
+        await self._runtime.remove(jobs=[job_id])
 
     async def get_job_file(self, job_id: str, part: str) -> bytes:
         """At any time, with all that has been drafted and corrected so far."""

@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from termwise.base.errors import TermwiseError, TokenError
+from termwise.base.errors import TermwiseError
 from termwise.engines.models import catalogue, library
 from termwise.service.caller import Caller
 from termwise.service.requests import ModelInfo, ModelState, Options
 from termwise.service.runtime import Calls
-from termwise.store.tokens import Tokens
+from termwise.store.tokens import PREFIX, Tokens
 from termwise.terms.dictionary import commonest_words
 
-_WATCH_SECONDS, _RESTART_SECONDS = 0.25, 5
+_WATCH_SECONDS, _RESTART_SECONDS, _LETTING_GO_SECONDS = 0.25, 5, 1
 
 
 class OperatingCalls(Calls):
@@ -49,8 +49,13 @@ class OperatingCalls(Calls):
         )
 
     def offered_languages(self) -> list[str]:
-        """The default model's. Any other tag is accepted too, since a model may know more."""
+        """For a person to choose from. Any other tag is accepted too."""
         return list(catalogue.with_role("cpu").languages)
+
+    def model_languages(self) -> list[str]:
+        """Those of the model that runs, if it is known which it has."""
+        chosen = self._runtime.model.selected
+        return list((chosen and chosen.model.languages) or self.offered_languages())
 
     def metrics(self) -> bytes:
         self._caller.check_unlimited()
@@ -67,6 +72,15 @@ class OperatingCalls(Calls):
                 await admission.engine()
             await asyncio.sleep(_RESTART_SECONDS if admission.failure else _WATCH_SECONDS)
 
+    async def keep_letting_go(self) -> None:
+        """Of what other processes delete, so that they can erase it."""
+        seen = None
+        while True:
+            with suppress(TermwiseError):
+                if seen != (seen := self._runtime.store.revision()):
+                    await self._runtime.let_go()
+            await asyncio.sleep(_LETTING_GO_SECONDS)
+
     @property
     def defaults(self) -> Options:
         """The profile, languages and files of requests that name no profile."""
@@ -75,15 +89,18 @@ class OperatingCalls(Calls):
     async def set_defaults(self, defaults: Options) -> None:
         self._caller.check_unlimited()
         self._runtime.setups.defaults = defaults
-        self._runtime.store.pinned = {file.sha256 for file in defaults.files.all()}
+        self._runtime.store.files.pin(file.sha256 for file in defaults.files.all())
         if (known := self.resolved(Options())).source_language and known.target_language:
             setup = await self._runtime.setups.make(known)
             await asyncio.to_thread(commonest_words, setup.languages.target)  # for the first repair
 
+    def is_token(self, text: str) -> bool:
+        """Also one that was revoked, which must not pass for the owner."""
+        return text.startswith(PREFIX) and not self._runtime.store.has_profile(text)
+
     def for_token(self, token: str) -> Self:
-        if (profiles := self._runtime.store.tokens.profiles_of(token)) is None:
-            raise TokenError("the token is missing or wrong")
-        return replace(self, _caller=Caller(tuple(profiles)))
+        (caller := Caller(self._runtime.store, token)).holder()
+        return replace(self, _caller=caller)
 
     @property
     def tokens(self) -> Tokens:

@@ -50,10 +50,8 @@ class ProfileCalls(Calls):
             for tag in (profile.source_language, profile.target_language)
         )
         runtime = self._runtime
-        files = (tuple(map(runtime.store.named, own)) for own in profile.files.by_role().values())
-        asked = replace(
-            profile, source_language=source, target_language=target, files=Files(*files)
-        )
+        files = profile.files.mapped(runtime.store.files.named)
+        asked = replace(profile, source_language=source, target_language=target, files=files)
         old = self._stored(asked.name)
         new = _changed(old, asked, clear, remove_files)
         if all(pair := Pair(new.source_language, new.target_language)):
@@ -61,7 +59,10 @@ class ProfileCalls(Calls):
             await self._read(asked.files if has_same_languages else new.files, pair)
         await runtime.setups.settle_edits(asked.name)
         # It may have changed while the files were read.
-        return self._save(_changed(self._stored(asked.name), asked, clear, remove_files))
+        saved = await self._save(_changed(self._stored(asked.name), asked, clear, remove_files))
+        if remove_files:  # answers can quote its terms and units
+            await asyncio.to_thread(runtime.answers.forget, [saved.name])
+        return saved
 
     def _stored(self, name: str) -> Profile:
         store = self._runtime.store
@@ -75,30 +76,36 @@ class ProfileCalls(Calls):
         if not runtime.setups.waits_for_mining:  # a server, which has time to mine ahead
             await runtime.setups.make(Options(*pair, files=files))
 
-    def _save(self, profile: Profile) -> Profile:
+    async def _save(self, profile: Profile) -> Profile:
+        before = {file.sha256 for file in self._stored(profile.name).files.all()}
         saved = self._runtime.store.save_profile(profile)
-        self._runtime.resources.forget_deleted()
+        if before - {file.sha256 for file in saved.files.all()}:
+            await self._runtime.erase_deleted()
         return saved
 
     async def delete_profile(self, name: str) -> None:
-        runtime = self._runtime
-        self._own(name)
-        await runtime.remove_jobs(
-            [j for j, own in runtime.store.jobs.profiles().items() if own == name]
-        )
-        runtime.answers.forget(name)  # first, so that a deletion which is cut short can be repeated
-        runtime.store.delete_profile(name)
-        runtime.resources.forget_deleted()
+        await self._runtime.remove([self._own(name).name])
+
+    async def clear_cache(self) -> None:
+        """The answers and the files that belong to no profile."""
+        self._caller.check_unlimited()
+        await asyncio.to_thread(self._runtime.answers.forget, [""])
+        self._runtime.resources.local.clear()
+        self._runtime.store.files.delete_unused(0)
+        await self._runtime.erase_deleted()
 
     def _own(self, name: str) -> Profile:
         self._caller.check_unlimited()
         return self._runtime.store.profile(name)
 
     async def has_file(self, sha256: str) -> bool:
-        return self._runtime.store.has_file(sha256)
+        try:
+            return self._runtime.store.files.has(self._caller.file(File(sha256)).sha256)
+        except NotFoundError:
+            return False
 
     async def upload(self, name: str, chunks: AsyncIterable[bytes]) -> File:
-        with self._runtime.store.new_file(name) as new:
+        with self._runtime.store.files.new(name, self._caller.holder()[0]) as new:
             async for chunk in chunks:
                 new.write(chunk)
             return await asyncio.to_thread(new.commit)
@@ -124,7 +131,8 @@ class ProfileCalls(Calls):
             ).error:
                 raise InputError(error)
         except InputError:
-            self._runtime.store.delete_unnamed([file.sha256])
+            self._runtime.store.files.delete_unnamed([file.sha256])
+            await self._runtime.erase_deleted()
             raise
         await self._runtime.setups.settle_edits(options.profile)
         profile = self._own(options.profile)  # it may have changed while the file was read
@@ -132,7 +140,7 @@ class ProfileCalls(Calls):
         kept = profile.files.without(
             lambda old: old not in own and (old.name == name or old.sha256 == file.sha256)
         )
-        self._save(replace(profile, files=kept.updated(Files(**{role: (file,)}))))
+        await self._save(replace(profile, files=kept.updated(Files(**{role: (file,)}))))
 
     async def remove_file(self, name: str, sha256: str) -> None:
         await self.change_profile(Profile(self._own(name).name), remove_files=[sha256])

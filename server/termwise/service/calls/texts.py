@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from termwise.base.errors import InputError
+from termwise.checks.finding import NO_TRANSLATION
 from termwise.engines.base import Priority
 from termwise.formats import icu
 from termwise.formats.markup import html, text
@@ -63,6 +64,8 @@ class TextCalls(DocumentCalls):
             content = icu.unfolded(content)
             done = await replace(await self._run(options, content), survives_failures=False).run()
             findings = [finding for row in done.rows for finding in row.translation.findings]
+            if failed := [finding for finding in findings if finding.id == NO_TRANSLATION.id]:
+                raise InputError(f"a sentence could not be translated: {failed[0].message}")
             return TranslatedText(done.data.decode(), source, confidence, findings)
 
         answers = await asyncio.gather(*map(translate, texts), return_exceptions=True)
