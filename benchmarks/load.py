@@ -1,6 +1,7 @@
 """64 clients with mixed requests. No answer may be lost, swapped or another profile's.
 
 python benchmarks/load.py --requests 20000              # with an engine that answers at once
+python benchmarks/load.py --seconds 3600 --pause 6
 python benchmarks/load.py --seconds 600 --model smollm2-135m
 """
 
@@ -15,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
+import psutil
 
 from overhead import ECHO
 from serving import megabytes, served
@@ -56,6 +58,30 @@ class Caller:
         file = SourceFile.of("\n".join(texts).encode(), "a.txt")
         return self.client.translate_document(file, profile=self.profile).data.decode().split("\n")
 
+    def reviewed(self, texts):
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "a.txt")).write_text("\n".join(texts))
+            job = self.client.start_job(path, profile=self.profile)
+        while self.client.job(job.id).state == "running":
+            time.sleep(0.2)
+        first = self.client.segments(job.id)[0]
+        self.client.edit_segment(job.id, first, f"Yes, {first.target}")
+        lines = self.client.job_file(job.id).decode().split("\n")
+        self.client.remove_job(job.id)
+        assert lines[0].startswith("Yes, ")
+        return lines
+
+    def short_lived(self, texts):
+        """A profile with files of its own."""
+        name = texts[0].split()[2]
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "a.csv")).write_text(f"casa,{TERMS[self.profile]}\nx{name},y\n")
+            self.client.save_profile(name, "es", "en", termbases=path)
+        self.client.confirm("Uno.", "One.", profile=name)
+        target = self.client.translate(texts[0], profile=name).target
+        self.client.delete_profile(name)
+        return [target]
+
     def _json(self, response):
         if response.status_code == 429:
             raise OverloadError
@@ -90,6 +116,8 @@ KINDS = {
     "prefetched": 1,
     "confirmed": 1,
     "document": 3,
+    "reviewed": 3,
+    "short_lived": 1,
     "deepl": 2,
     "libre": 1,
     "opus": 1,
@@ -114,6 +142,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--requests", type=int, default=sys.maxsize)
     parser.add_argument("--seconds", type=float, default=3600)
+    parser.add_argument("--pause", type=float, default=0, help="a client's mean, in seconds")
     parser.add_argument("--model")
     asked = parser.parse_args()
     program = {} if asked.model else {"program": ECHO}
@@ -146,7 +175,9 @@ def main() -> None:
                     counts["refused"] += 1
                 counts["requests"] += 1
                 if request % 50 == 0:
-                    sizes.append(megabytes(server.process))
+                    descriptors = psutil.Process(server.process.pid).num_fds()
+                    sizes.append((megabytes(server.process), descriptors))
+                time.sleep(2 * chance.random() * asked.pause)
             return counts
 
         start = time.monotonic()
@@ -154,7 +185,7 @@ def main() -> None:
             total = sum(pool.map(run, range(CLIENTS)), Counter())
     print(f"{dict(total)} in {time.monotonic() - start:.0f} s")
     print(
-        "the server's MB after each quarter:",
+        "the server's MB and descriptors after each quarter:",
         *(sizes[len(sizes) * n // 4 - 1] for n in (1, 2, 3, 4)),
     )
 

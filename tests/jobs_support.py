@@ -23,9 +23,9 @@ def files_with(folder, text):
 
 
 @contextmanager
-def echo_server(home, port=0):
+def echo_server(home, port=0, prefix=()):
     """A server process whose engine spells each word backwards. It ends as by `kill -9`."""
-    command = [sys.executable, ROOT / "benchmarks/echo_server.py", "serve"]
+    command = [*prefix, sys.executable, ROOT / "benchmarks/echo_server.py", "serve"]
     command += ["--grpc", "127.0.0.1:0", "--http", f"127.0.0.1:{port}"]
     env = os.environ | {"TERMWISE_HOME": str(home)}
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:

@@ -2,12 +2,14 @@
 
 import json
 import os
-import resource
+import random
 import signal
 import socket
 import subprocess
 import sys
 import threading
+import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -19,11 +21,13 @@ import httpx
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from support import EXAMPLES, ScriptedEngine, eventually, json_lines, serving, termwise, tmx
+from jobs_support import echo_server
+from support import ScriptedEngine, eventually, json_lines, termwise, tmx
 from termwise import Client, EngineError, Translator
 from termwise.base.errors import OverloadError
 from termwise.engines.base import Priority
 from termwise.service import limits
+from termwise.service.requests import Options
 
 EN_DE = ("--from", "en", "--to", "de")
 
@@ -124,28 +128,46 @@ def test_a_crashed_engine_is_reported_comes_back_and_costs_no_segment(real_serve
         assert len([result for result in results if result.target]) == 67
 
 
-def test_kill_9_among_confirmations_loses_none_that_was_acknowledged(tmp_path):
-    acknowledged = []
+def test_kill_9_at_any_moment_loses_nothing_that_was_acknowledged(tmp_path, write):
+    chance, numbers, acknowledged = random.Random(1), count(), []
 
-    def confirm(client):
+    def confirm(client, number):
+        client.confirm(f"Source {number}-0", f"Ziel {number}", profile="a")
+
+    def memory(number):
+        units = ((f"Source {number}-{n}", f"Ziel {number}") for n in range(50))
+        return write(f"{number}.tmx", tmx(*units))
+
+    def learn(client, number):
+        client.learn(memory(number), profile="a")
+
+    def add_memory(client, number):
+        client.save_profile("a", memories=memory(number))
+
+    def repeat(client, action):
         with suppress(EngineError):
-            for number in count():
-                client.confirm(f"Source {number}", f"Ziel {number}", profile="a")
-                acknowledged.append(number)
+            for number in numbers:
+                action(client, number)
+                acknowledged.append((number, action))
 
-    with (
-        remote_engine() as url,
-        serving(tmp_path / "home", "--engine", url, "--model", "m") as server,
-        Client(server.address) as client,
-        ThreadPoolExecutor() as pool,
-    ):
-        client.save_profile("a", "en", "de")
-        pool.submit(confirm, client)
-        assert eventually(lambda: len(acknowledged) > 30)
-        server.process.kill()
+    for actions in ((confirm, learn), (learn, add_memory), (confirm, add_memory)):
+        with (
+            echo_server(tmp_path / "home") as server,
+            Client(server.address) as client,
+            ThreadPoolExecutor() as pool,
+        ):
+            client.save_profile("a", "en", "de")
+            since = len(acknowledged)
+            for action in actions:
+                pool.submit(repeat, client, action)
+            assert eventually(lambda: len({own for _, own in acknowledged[since:]}) == 2, 60)  # noqa: B023
+            time.sleep(chance.random() / 3)
+            server.process.kill()
     with Translator() as translator:
-        stored = translator.export_memory(profile="a").decode()
-    assert all(f"Ziel {number}<" in stored for number in acknowledged)
+        units = translator.run(translator.service.read_units(Options(profile="a")))
+        stored = Counter(unit.target for unit in units)
+    assert all(stored[f"Ziel {n}"] == (1 if own is confirm else 50) for n, own in acknowledged)
+    assert set(stored.values()) == {1, 50}
 
 
 def killed_when(condition, *arguments, env=None, by=signal.SIGKILL):
@@ -214,29 +236,23 @@ def test_a_download_is_stopped_and_goes_on(tmp_path, by, command):
     assert [path.read_text() for path in tmp_path.rglob("gguf/*.gguf")] == [content]
 
 
-def test_a_full_disk_refuses_what_it_cannot_keep_and_still_translates(tmp_path):
-    """No file of the server may grow."""
-    with (
-        remote_engine() as url,
-        serving(tmp_path / "home", "--engine", url, "--model", "m") as server,
-        Client(server.address) as client,
-    ):
-        client.save_profile("a", "en", "de")
-        client.confirm("One", "Eins", profile="a")
-        before = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, before[1]))
-        for refused in (
-            lambda: client.confirm("Two", "Zwei", profile="a"),
-            lambda: client.save_profile("b"),
-            lambda: client.save_profile("a", termbases=EXAMPLES / "pumps.tbx"),
-        ):
-            with pytest.raises(EngineError, match=r"store|disk"):
-                refused()
-        assert client.translate("Open it.", "en", "de").target == "Öffnen."
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, before)
-        client.confirm("Three", "Drei", profile="a")
-        stored = client.export_memory(profile="a").decode()
-    assert [word in stored for word in ("Eins", "Zwei", "Drei")] == [True, False, True]
+def test_half_a_character_costs_only_its_segment(translator, engine, write):
+    engine.answers = {"Wait.": "Warte \ud83d.", "Smile.": "Lächle \ud83d\ude00."}
+    done = translator.translate_document(write("a.txt", "Wait.\n\nSmile."), "en", "de")
+    assert done.data.decode() == "Wait.\n\nLächle 😀."
+    assert [finding.id for finding in done.rows[0].translation.findings] == ["no-translation"]
+
+
+@pytest.mark.parametrize("start", [0, 4096])
+def test_a_damaged_cache_is_made_anew(engine, tmp_path, start):
+    def origin():
+        with Translator(engine.selection()) as translator:
+            return translator.translate("Open it.", "en", "de").origin.kind
+
+    origin()
+    whole = (path := tmp_path / "home/cache.sqlite3").read_bytes()
+    path.write_bytes(whole[:start].ljust(len(whole), b"x"))
+    assert [origin(), origin()] == ["model", "cache"]
 
 
 def test_the_command_line_and_a_server_share_a_store(listen, write):

@@ -17,6 +17,10 @@ LAUGHS = '<!DOCTYPE r [<!ENTITY e0 "ha">{}]>'.format(
 )
 XLIFF = '<xliff version="1.2"><file><trans-unit><source>{}</source></trans-unit></file></xliff>'
 TBX = "<martif><termEntry><langSet><tig><term>{}</term></tig></langSet></termEntry></martif>"
+SYNONYMS = "".join(
+    f'<langSet xml:lang="{language}">{"<tig><term>a</term></tig>" * 5000}</langSet>'
+    for language in ("en", "de")
+)
 DEEP = "<g>" * 300 + "a" + "</g>" * 300
 
 
@@ -55,11 +59,12 @@ def bomb(name):
             "amplification",
         ),
         ("check", "a.xlf", XLIFF.format(DEEP), "limit of 256"),
+        ("terms", "a.tbx", f"<martif><termEntry>{SYNONYMS}</termEntry></martif>", "10,000 pairs"),
         ("memory", "a.tmx", tmx((DEEP, "b")), "depth"),
         ("check", "a.docx", bomb("word/document.xml"), "past the limit"),
         ("terms", "a.xlsx", bomb("xl/sharedStrings.xml"), "past the limit"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_file_past_a_limit_is_refused_in_one_line(write, command, name, content, cause):
     done = capped(command, write(name, content))

@@ -5,6 +5,7 @@ import os
 import secrets
 import stat
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from termwise.base.errors import InputError
@@ -129,10 +130,11 @@ class Journal:
         return is_there and self._entry(path, path.read_bytes()) in self._entries
 
     def record(self, path: Path, data: bytes) -> None:
-        self._path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._path.parent.mkdir(mode=0o700, exist_ok=True)
-        with self._path.open("a") as stream:
-            print(self._entry(path, data), file=stream)
+        with suppress(OSError):  # on a full disk, a second run only needs --force
+            self._path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._path.parent.mkdir(mode=0o700, exist_ok=True)
+            with self._path.open("a") as stream:
+                print(self._entry(path, data), file=stream)
 
     def end(self) -> None:
         self._path.unlink(missing_ok=True)

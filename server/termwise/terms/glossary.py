@@ -97,13 +97,16 @@ def find_terms(text: str, termbases: Sequence[Termbase]) -> list[FoundTerm]:
     ]
     firm = [c for c in candidates if c.layer is not Layer.BELOW and c.pairs[0].status in ENFORCED]
     winners: dict[Span, _Candidate] = {}
+    covering: defaultdict[int, set[Span]] = defaultdict(set)
     for one in sorted(candidates, key=_Candidate.precedence):
         if one.layer is Layer.BELOW and _displaces(one, firm, termbases[0].languages.target):
             continue
         # A mere prohibition hides none of the shorter terms in it.
-        rivals = (w for span, w in winners.items() if span != one.span and span.overlaps(one.span))
-        if all(rival.only_forbids for rival in rivals):
+        rivals = {span for at in range(*one.span) for span in covering[at]} - {one.span}
+        if all(winners[rival].only_forbids for rival in rivals):
             winners[one.span] = _joined(winners[one.span], one) if one.span in winners else one
+            for at in range(*one.span):
+                covering[at].add(one.span)
     spans: defaultdict[tuple[TermPair, ...], list[Span]] = defaultdict(list)
     for span in sorted(winners):
         spans[winners[span].pairs].append(span)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from itertools import islice
 
 from termwise.formats.source import SourceFile
 from termwise.formats.terms import termbases
@@ -13,6 +14,8 @@ from termwise.terms.matcher import Match, Matcher
 from termwise.text.concept import Concept, Status, TermPair
 from termwise.text.languages import Pair, english_name, match_pair
 from termwise.text.words import searchable
+
+_MOST_PAIRS = 10_000
 
 
 class TermReader:
@@ -35,7 +38,12 @@ class TermReader:
         offered = self.offered
         for concept in termbases.read(self._file, self._languages, self._reading):
             offered.update(term.language for term in concept.terms)
-            found = list(_pairs(concept, self._languages))
+            found = list(islice(_pairs(concept, self._languages), _MOST_PAIRS + 1))
+            if len(found) > _MOST_PAIRS:
+                raise self._file.error(
+                    f"the synonyms of {found[0].source!r} make more than {_MOST_PAIRS:,} pairs, "
+                    "which is the limit for one entry"
+                )
             self.skipped += not found
             if not found and self._reading.unit == "entry":  # a table gives its own reasons
                 example = next((term.text for term in concept.terms), "")

@@ -1,6 +1,7 @@
 """Where a target has the terms that its source calls for."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -46,22 +47,27 @@ def find_uses(terms: Sequence[FoundTerm], target: str, language: str) -> list[Te
     # What a dictionary merely offers does not excuse a forbidden word.
     demanded = {text for term in terms if term.is_enforced for text in term.allowed}
     good = [match for match in found if match.value in demanded]
-    suspects = (m for m in found if m.value in forbidden - demanded and not m.is_inner)
+    unexcused = forbidden - demanded
+    suspects = (m for m in found if m.value in unexcused and not m.is_inner)
     bad = [match for match in suspects if not _explained(match, good)]
+    clean = (m for m in found if not any(other.span.contains(m.span) for other in bad))
+    of_clean, of_bad = _by_value(clean), _by_value(bad)
     return [
         TermUse(
             term,
-            _kept(term.text, target)
-            if term.status is Status.KEEP
-            else tuple(
-                match
-                for match in found
-                if match.value in term.allowed and not any(b.span.contains(match.span) for b in bad)
-            ),
-            tuple(match for match in bad if match.value in term.forbidden),
+            _kept(term.text, target) if term.status is Status.KEEP else of_clean(term.allowed),
+            of_bad(term.forbidden),
         )
         for term in terms
     ]
+
+
+def _by_value(matches: Iterable[Match[str]]) -> Callable[[list[str]], tuple[Match[str], ...]]:
+    """Looks up those of some terms, in their first order."""
+    listed, numbers = list(matches), defaultdict(list)
+    for number, match in enumerate(listed):
+        numbers[match.value].append(number)
+    return lambda values: tuple(listed[n] for n in sorted(n for v in values for n in numbers[v]))
 
 
 def term_links(uses: Sequence[TermUse], source: str, target: str) -> list[tuple[Span, Span]]:
