@@ -8,19 +8,20 @@
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <grpc.version>1.86.0</grpc.version>
+    <grpc.version>1.84.0</grpc.version>
     <protobuf.version>3.25.9</protobuf.version>
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.grpc</groupId>
-      <artifactId>grpc-netty-shaded</artifactId>
+      <artifactId>grpc-okhttp</artifactId>
       <version>${grpc.version}</version>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
-      <artifactId>grpc-protobuf</artifactId>
+      <artifactId>grpc-protobuf-lite</artifactId>
       <version>${grpc.version}</version>
     </dependency>
     <dependency>
@@ -45,30 +46,28 @@
 
   <build>
     <finalName>termwise-omegat</finalName>
-    <extensions>
-      <extension>
-        <groupId>kr.motd.maven</groupId>
-        <artifactId>os-maven-plugin</artifactId>
-        <version>1.7.1</version>
-      </extension>
-    </extensions>
     <plugins>
       <plugin>
-        <groupId>org.xolstice.maven.plugins</groupId>
+        <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
-        <version>0.6.1</version>
+        <version>2.13.1</version>
         <configuration>
-          <protoSourceRoot>${project.basedir}/../../proto</protoSourceRoot>
-          <attachProtoSources>false</attachProtoSources>
-          <protocArtifact>com.google.protobuf:protoc:${protobuf.version}:exe:${os.detected.classifier}</protocArtifact>
-          <pluginId>grpc-java</pluginId>
-          <pluginArtifact>io.grpc:protoc-gen-grpc-java:${grpc.version}:exe:${os.detected.classifier}</pluginArtifact>
+          <protocVersion>${protobuf.version}</protocVersion>
+          <sourceDirectories>${project.basedir}/../../proto</sourceDirectories>
+          <liteOnly>true</liteOnly>
+          <binaryMavenPlugins>
+            <binaryMavenPlugin>
+              <groupId>io.grpc</groupId>
+              <artifactId>protoc-gen-grpc-java</artifactId>
+              <version>${grpc.version}</version>
+              <options>lite</options>
+            </binaryMavenPlugin>
+          </binaryMavenPlugins>
         </configuration>
         <executions>
           <execution>
             <goals>
-              <goal>compile</goal>
-              <goal>compile-custom</goal>
+              <goal>generate</goal>
             </goals>
           </execution>
         </executions>
@@ -98,6 +97,14 @@
                   <shadedPattern>org.termwise.shaded.io.perfmark</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>okio</pattern>
+                  <shadedPattern>org.termwise.shaded.okio</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>kotlin</pattern>
+                  <shadedPattern>org.termwise.shaded.kotlin</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>com.google</pattern>
                   <shadedPattern>org.termwise.shaded.com.google</shadedPattern>
                 </relocation>
@@ -105,7 +112,7 @@
               <artifactSet>
                 <excludes>
                   <exclude>com.google.android:annotations</exclude>
-                  <exclude>com.google.api.grpc:proto-google-common-protos</exclude>
+                  <exclude>org.jetbrains:annotations</exclude>
                   <exclude>com.google.code.findbugs:jsr305</exclude>
                   <exclude>org.checkerframework:*</exclude>
                   <exclude>org.codehaus.mojo:*</exclude>
@@ -120,7 +127,11 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
+                    <exclude>META-INF/services/io.grpc.ServerProvider</exclude>
                     <exclude>**/*.proto</exclude>
+                    <exclude>**/*.kotlin_*</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -131,6 +142,7 @@
                     <OmegaT-Plugins>org.termwise.omegat.TermwiseTranslate</OmegaT-Plugins>
                     <Plugin-Name>Termwise</Plugin-Name>
                     <Plugin-Version>${project.version}</Plugin-Version>
+                    <Termwise-Sources>${sources}</Termwise-Sources>
                     <Plugin-Category>machinetranslator</Plugin-Category>
                     <Plugin-Description>Local machine translation that obeys the project's termbase</Plugin-Description>
                   </manifestEntries>
@@ -139,6 +151,24 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <!-- The jar ships inside the Python package, so all that is unused is left out. -->
+      <plugin>
+        <groupId>com.github.wvengen</groupId>
+        <artifactId>proguard-maven-plugin</artifactId>
+        <version>2.7.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>proguard</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <obfuscate>false</obfuscate>
+          <silent>true</silent>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -1,15 +1,18 @@
 """The plugin in the real OmegaT, under Xvfb, against `termwise serve`."""
 
+import hashlib
 import os
 import shutil
 import subprocess
+import zipfile
 from contextlib import contextmanager
 
 import pytest
 from lxml import etree
 
-from support import EXAMPLES, eventually, free_port, termwise, tmx
+from support import EXAMPLES, ROOT, ScriptedEngine, eventually, free_port, termwise, tmx
 from termwise import Client
+from termwise.api import certificate
 from termwise.cli.plugin import omegat_folder
 
 PROJECT = """<?xml version="1.0" encoding="UTF-8"?>
@@ -23,6 +26,8 @@ PREFERENCES = """<?xml version="1.0" encoding="UTF-8" ?>
 <omegat>
 <preference version="1.0">
 <termwise_address>{}</termwise_address>
+<termwise_token>{}</termwise_token>
+<termwise_certificate>{}</termwise_certificate>
 <screen_x>0</screen_x><screen_y>0</screen_y>
 <screen_width>1000</screen_width><screen_height>560</screen_height>
 </preference>
@@ -53,8 +58,10 @@ class Window:
         return self.run("xdotool", "search", "--onlyvisible", "--name", title).split()
 
     def focus_editor(self):
-        assert eventually(lambda: self.find("Project Files"), 120)
-        self.run("xdotool", "sleep", "2", "windowunmap", "--sync", self.find("Project Files")[0])
+        assert eventually(lambda: self.find("(Project|Source) Files"), 120)
+        self.run(
+            "xdotool", "sleep", "2", "windowunmap", "--sync", self.find("(Project|Source) Files")[0]
+        )
         self.run("xdotool", "windowfocus", "--sync", self.find("^OmegaT.*::")[0])
         self.run("xdotool", "mousemove", "200", "300", "click", "1")
 
@@ -79,22 +86,29 @@ class Window:
         return "#FFF3CD" in pixels
 
 
+@pytest.fixture(params=["3.6 on Java 17", "5.8 on Java 8"])
+def program(request):
+    if request.param.startswith("3.6"):
+        return ["omegat"]
+    return [os.environ["JAVA_8"], "-cp", f"{os.environ['OMEGAT_JARS']}/*", "org.omegat.Main"]
+
+
 @contextmanager
-def omegat(folder, address, page, languages=("ES", "EN-US")):
+def omegat(program, folder, address, page, token="", trusted=""):
     project, settings = folder / "pumps", folder / "settings"
     for name in ("source", "target", "glossary", "tm/mt", "omegat", "dictionary"):
         (project / name).mkdir(parents=True, exist_ok=True)
-    (project / "omegat.project").write_text(PROJECT.format(*languages))
+    (project / "omegat.project").write_text(PROJECT.format("ES", "EN-US"))
     (project / "source" / "manual.html").write_text(
         f'<html><meta charset="utf-8"><body>{page}</body></html>'
     )
     shutil.copy(EXAMPLES / "pumps.tbx", project / "glossary")
     assert termwise("plugin", "install", "omegat", "--config-dir", settings).returncode == 0
-    (settings / "omegat.prefs").write_text(PREFERENCES.format(address))
+    (settings / "omegat.prefs").write_text(PREFERENCES.format(address, token, trusted))
     screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1000x560x24", "-nolisten", "tcp"]
     with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as xvfb:
         display = f":{xvfb.stdout.readline().strip()}"
-        command = ["omegat", f"--config-dir={settings}", project]
+        command = [*program, f"--config-dir={settings}", project]
         with subprocess.Popen(command, env=os.environ | {"DISPLAY": display}) as process:
             try:
                 (window := Window(display, project)).focus_editor()
@@ -105,14 +119,14 @@ def omegat(folder, address, page, languages=("ES", "EN-US")):
 
 
 @pytest.mark.omegat
-def test_a_translators_session(real_server, tmp_path):
+def test_a_translators_session(program, real_server, tmp_path):
     (tmp_path / "pumps/tm/mt").mkdir(parents=True)
     (tmp_path / "pumps/tm/mt/old.tmx").write_text(
         tmx(("El perro come.", "Wrong."), source="es").replace('"de"', '"en"')
     )
     page = "<p>El <b>rodete</b> es nuevo.</p><p>La casa es grande.</p><p>El perro come.</p>"
     with (
-        omegat(tmp_path, real_server.address, page) as window,
+        omegat(program, tmp_path, real_server.address, page) as window,
         Client(real_server.address) as client,
     ):
         target = window.insert_suggestion("El <b0>rodete</b0> es nuevo.")
@@ -128,14 +142,41 @@ def test_a_translators_session(real_server, tmp_path):
         prefetched = client.translate("El perro come.", profile=profile.name)
         assert prefetched.origin.kind == "cache"
 
+        (tmp_path / "pumps/tm/mt/old.tmx").unlink()
         (tmp_path / "pumps/glossary/bad.tbx").write_text("<martif><")
         window.press("Return")
         assert window.insert_suggestion("El perro come.") and eventually(window.shows_notice)
+        assert client.profile(profile.name).files.drafts == ()
+
+
+@pytest.fixture
+def engine():
+    return ScriptedEngine({"La casa.": "The house."})
+
+
+@pytest.mark.omegat
+def test_over_tls_with_a_token(program, serve, tmp_path):
+    token = termwise("access", "setup", "localhost").stdout.strip()
+    public, private = certificate.paths(tmp_path / "home")
+    address = serve(certificate=public, key=private).grpc.address
+    with omegat(program, tmp_path, address, "<p>La casa.</p>", token, public) as window:
+        assert window.insert_suggestion("La casa.") == "The house."
+
+
+def test_the_shipped_jar_is_built_from_these_sources(tmp_path):
+    """If this fails, run plugins/omegat/build."""
+    folder = ROOT / "plugins/omegat"
+    sources = [folder / "pom.xml", folder / "proguard.conf"]
+    sources += sorted(folder.glob("src/**/*.java"), key=str)
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    termwise("plugin", "install", "omegat", "--config-dir", tmp_path)
+    manifest = zipfile.Path(tmp_path / "plugins/termwise-omegat.jar", "META-INF/MANIFEST.MF")
+    assert f"Termwise-Sources: {digest[:32]}" in manifest.read_text()
 
 
 @pytest.mark.omegat
 def test_a_server_that_is_down_is_told_and_nothing_is_inserted(tmp_path):
-    with omegat(tmp_path, f"127.0.0.1:{free_port()}", "<p>La casa.</p>") as window:
+    with omegat(["omegat"], tmp_path, f"127.0.0.1:{free_port()}", "<p>La casa.</p>") as window:
         assert eventually(window.shows_notice)
         window.press("ctrl+m")
         assert window.saved() == {}

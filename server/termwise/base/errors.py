@@ -53,6 +53,8 @@ class OverloadError(EngineError):
 
 def first_line(error: BaseException) -> str:
     """A library's error, cut to fit a one-line message."""
+    if isinstance(error, ImportError) and "DLL load failed" in str(error):
+        return "a library cannot be loaded; install Microsoft's Visual C++ Redistributable (x64)"
     lines = str(error).strip().splitlines()
     return lines[0] if lines else type(error).__name__
 

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from termwise.base.errors import TermwiseError
+from termwise.base.errors import TermwiseError, first_line
 from termwise.cli import (
     access,
     analyse,
@@ -68,8 +68,9 @@ def termwise(
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    for stream in (sys.stdout, sys.stderr):  # Windows would pipe them in a code page
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     if sys.stderr.isatty():  # tell a waiting person about the slow steps
         logging.getLogger("termwise").addHandler(logging.StreamHandler())
         logging.getLogger("termwise").setLevel(logging.INFO)
@@ -92,8 +93,8 @@ def run() -> int:
     except TermwiseError as error:
         say(f"termwise: {error}")
         return exit_status(error)
-    except OSError as error:
-        say(f"termwise: {error}")
+    except (OSError, ImportError) as error:
+        say(f"termwise: {first_line(error)}")
         return 3
     except Exception as error:  # a traceback or a message could quote the text
         if os.environ.get("TERMWISE_DEBUG"):

@@ -12,10 +12,7 @@ from termwise.cli.console import say
 
 app = typer.Typer(help="Install Termwise into a CAT tool.")
 
-_JAR = "termwise-omegat.jar"
-_PACKAGE = Path(__file__).parent.parent
-# In a released wheel, and in a checkout in which Maven has run.
-_JAR_PLACES = (_PACKAGE / _JAR, _PACKAGE.parent.parent / "plugins" / "omegat" / "target" / _JAR)
+_JAR = Path(__file__).parent.parent / "termwise-omegat.jar"
 
 
 def omegat_folder(platform: str = sys.platform) -> Path:
@@ -42,12 +39,7 @@ def install(
         raise InputError(
             f"there is no plugin to install for {tool}; docs/ has a page for each tool"
         )
-    if not (jar := jar or next(filter(Path.exists, _JAR_PLACES), None)):
-        raise InputError(
-            "this Termwise was built without the jar: install a released wheel, or run "
-            f"`mvn -f plugins/omegat package` and add --jar plugins/omegat/target/{_JAR}"
-        )
-    data, folder = SourceFile.at(jar).data(), (config_dir or omegat_folder()) / "plugins"
+    data, folder = SourceFile.at(jar or _JAR).data(), (config_dir or omegat_folder()) / "plugins"
     folder.mkdir(parents=True, exist_ok=True)
-    output.write(folder / _JAR, data)
-    say(f"installed {folder / _JAR}; restart OmegaT, and keep `termwise serve` running")
+    output.write(folder / _JAR.name, data)
+    say(f"installed {folder / _JAR.name}; restart OmegaT, and keep `termwise serve` running")

@@ -1,17 +1,26 @@
 """termwise serve"""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from termwise.api.access import DEFAULT_ADDRESS, DEFAULT_HTTP_ADDRESS, Access
-from termwise.base.errors import TermwiseError
+from termwise.base.errors import EngineError, TermwiseError
 from termwise.cli import options
 from termwise.cli.console import say
 
 _PUBLIC = "Beyond loopback, run `termwise access setup` first."
+
+
+def _serves_the_page(url: str) -> bool:
+    import httpx
+
+    with suppress(httpx.HTTPError, httpx.InvalidURL, ValueError):
+        return "grpc_port" in httpx.get(f"{url}/api/start", timeout=30, trust_env=False).json()
+    return False
 
 
 def serve(
@@ -45,7 +54,17 @@ def serve(
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Translator(model, engine) as translator:
-        servers = translator.run(listen())
+        try:
+            servers = translator.run(listen())
+        except EngineError:
+            has_own_settings = any(
+                (model, engine, source, target, profile, termbases, dictionaries, memories)
+            )
+            if not opens or has_own_settings or not _serves_the_page(url := f"http://{http}"):
+                raise
+            say(f"Termwise is running already; the web page is at {url}")
+            webbrowser.open(url)
+            return
         loading = translator.begin(translator.service.get_model())
         translator.serve_by_default(
             source,

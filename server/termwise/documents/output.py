@@ -54,7 +54,7 @@ def destination(source: Path, language: str, out: Path | None) -> Path:
 
 
 def _failure(path: Path, error: OSError) -> InputError:
-    return InputError(f"{path}: {str(error.strerror).lower()}")
+    return SourceFile.at(path).failure(error)
 
 
 def check_writable(path: Path, inputs: Sequence[Path], overwrite: bool) -> None:
@@ -70,6 +70,11 @@ def check_writable(path: Path, inputs: Sequence[Path], overwrite: bool) -> None:
             raise InputError(f"{path}: the output would replace an input")
         if not overwrite:
             raise InputError(f"{path}: exists; add --force to replace it")
+        if os.name == "nt" and path.is_file():
+            try:
+                path.open("r+b").close()
+            except OSError as error:
+                raise _failure(path, error) from None
     if not os.access(path.parent, os.W_OK):
         raise InputError(f"{path}: its folder does not exist or cannot be written")
 

@@ -7,9 +7,10 @@ import asyncio
 import json
 import os
 import queue
+import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 from termwise.base.errors import EngineError, first_line
@@ -30,7 +31,9 @@ class Worker:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C is for the parent, which may want to drain first
+            # Ctrl-C is for the parent, which may want to drain first.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             limit=1 << 24,
         )
         worker = cls(name, process)
@@ -69,8 +72,8 @@ inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
 """In the child: what the parent sent after the setup."""
 
 
-def _listen() -> None:
-    for line in sys.stdin:
+def _listen(lines: Iterable[str]) -> None:
+    for line in lines:
         inbox.put(json.loads(line))
     os._exit(0)  # the parent is gone
 
@@ -79,13 +82,16 @@ def run_child(main: Callable[[Message, Callable[[Message], None]], None]) -> Non
     """In the child: call `main` with the setup and a way to reply."""
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
+    # On Windows, no library can be loaded while a thread waits on standard input.
+    requests = os.fdopen(os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def reply(message: Message) -> None:
         print(json.dumps(message), file=replies, flush=True)
 
     try:
-        setup = json.loads(sys.stdin.readline())
-        threading.Thread(target=_listen, daemon=True).start()
+        setup = json.loads(requests.readline())
+        threading.Thread(target=_listen, args=[requests], daemon=True).start()
         main(setup, reply)
     except Exception as error:
         reply({"failure": first_line(error)})

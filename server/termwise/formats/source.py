@@ -19,6 +19,7 @@ _WAYS_OUT = {
     ".indd": "open it in InDesign and export it as IDML",
     ".pdf": "ask for the original document, or open the PDF in Word and save it as .docx",
 }
+_LOCKED = "it is open in another program, or is protected; close it there, and try again"
 _ALSO_FOR_TERMS = (".xls", ".ods")
 
 
@@ -64,7 +65,14 @@ class SourceFile:
         try:
             return self.path.open("rb")
         except OSError as error:
-            raise self.error(str(error.strerror).lower()) from None
+            raise self.failure(error) from None
+
+    def failure(self, error: OSError) -> InputError:
+        """Windows denies access alike to a folder, and to a file that Word has open."""
+        if os.name == "nt" and isinstance(error, PermissionError) and self.path.exists():
+            is_folder = self.path.is_dir()
+            return self.error("is a directory" if is_folder else _LOCKED)
+        return self.error(str(error.strerror).lower())
 
     def check_is_unchanged(self) -> None:
         """After reading it, and before the result is kept under its hash."""

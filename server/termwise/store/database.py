@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 from weakref import WeakSet
 
 from termwise.base.disk import full_disk
@@ -42,7 +43,8 @@ class Database:
         is_cache: bool = False,
         stays_open: bool = False,
     ) -> None:
-        self._path, self._is_cache, self._may_rest = path, is_cache, path and not stays_open
+        self._path, self._is_cache = path and path.absolute(), is_cache
+        self._may_rest = path and not stays_open
         self._lock, self.last_used = threading.RLock(), 0.0
         self._connection: sqlite3.Connection | None = None
         with self._failures():
@@ -61,7 +63,7 @@ class Database:
         self.last_used = time.monotonic()
         if self._connection is None:
             # A file that was deleted meanwhile must not be made again.
-            address = f"{self._path.absolute().as_uri()}?mode=rw" if self._path else ":memory:"
+            address = f"file:{quote(bytes(self._path), '')}?mode=rw" if self._path else ":memory:"
             self._connection = sqlite3.connect(
                 address, timeout=60, isolation_level=None, check_same_thread=False, uri=True
             )

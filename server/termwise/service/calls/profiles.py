@@ -60,7 +60,9 @@ class ProfileCalls(Calls):
         await runtime.setups.settle_edits(asked.name)
         # It may have changed while the files were read.
         saved = await self._save(_changed(self._stored(asked.name), asked, clear, remove_files))
-        if remove_files:  # answers can quote its terms and units
+        names = {file.name for file in saved.files.all()}
+        gone = [file for file in old.files.all() if file.name not in names]
+        if remove_files and gone:  # answers can quote its terms and units
             await asyncio.to_thread(runtime.answers.forget, [saved.name])
         return saved
 

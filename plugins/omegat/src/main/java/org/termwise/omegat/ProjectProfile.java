@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.omegat.core.data.ProjectProperties;
+import org.termwise.v1.ChangeProfileRequest;
 import org.termwise.v1.File;
 import org.termwise.v1.Options;
 import org.termwise.v1.Profile;
@@ -85,13 +86,23 @@ final class ProjectProfile {
         notices.showFiles(refused.isEmpty() ? "" : "Not used: " + String.join("; ", refused.values()));
         if (settings.profile.isEmpty()) {
             profile.setSourceLanguage(base.getSourceLanguage()).setTargetLanguage(base.getTargetLanguage());
-            server.now().saveProfile(profile.setFiles(all).build());
+            replaceFiles(server, profile, all);
         } else {
             base.setFiles(all);
         }
         options = base.build();
         states = current;
         return options;
+    }
+
+    /** A file that has left the project must leave the profile. */
+    private static void replaceFiles(Server server, Profile.Builder profile, org.termwise.v1.Files.Builder files) {
+        ChangeProfileRequest.Builder change = ChangeProfileRequest.newBuilder();
+        org.termwise.v1.Files old = profile.getFiles();
+        Stream.of(old.getTermbasesList(), old.getMemoriesList(), old.getDraftsList())
+                .flatMap(List::stream)
+                .forEach(file -> change.addRemoveFiles(file.getSha256()));
+        server.now().changeProfile(change.setProfile(profile.setFiles(files)).build());
     }
 
     /** A style that was set on the web page stays. The profile must exist for its files to be tried. */
@@ -113,7 +124,7 @@ final class ProjectProfile {
             throws InterruptedException {
         try {
             File file = server.handOver(path, path.getFileName().toString());
-            org.termwise.v1.Files.Builder own = asked.getFilesBuilder();
+            org.termwise.v1.Files.Builder own = org.termwise.v1.Files.newBuilder();
             if (role == Role.TERMBASE) {
                 own.addTermbases(file);
             } else if (role == Role.MEMORY) {
@@ -121,7 +132,7 @@ final class ProjectProfile {
             } else {
                 own.addDrafts(file);
             }
-            server.now().lookUpTerms(TranslateRequest.newBuilder().setOptions(asked).build());
+            server.now().lookUpTerms(TranslateRequest.newBuilder().setOptions(asked.setFiles(own)).build());
             accepted.put(state, own.build());
         } catch (IOException failure) {
             refused.put(state, path.getFileName() + " cannot be read");

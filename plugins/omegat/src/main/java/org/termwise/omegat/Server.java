@@ -11,7 +11,7 @@ import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.StatusException;
 import io.grpc.TlsChannelCredentials;
-import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.okhttp.OkHttpChannelBuilder;
 import io.grpc.stub.BlockingClientCall;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
@@ -45,7 +45,7 @@ final class Server {
                     .trustManager(new java.io.File(settings.certificate))
                     .build();
         }
-        connection = NettyChannelBuilder.forTarget("dns:///" + settings.address, credentials)
+        connection = OkHttpChannelBuilder.forTarget("dns:///" + settings.address, credentials)
                 .proxyDetector(address -> null) // a proxy would see the text
                 .build();
         Metadata headers = new Metadata();
