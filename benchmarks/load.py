@@ -1,7 +1,7 @@
 """64 clients with mixed requests. No answer may be lost, swapped or another profile's.
 
 python benchmarks/load.py --requests 20000              # with an engine that answers at once
-python benchmarks/load.py --seconds 3600 --pause 6
+python benchmarks/load.py --seconds 3600 --pause 15
 python benchmarks/load.py --seconds 600 --model smollm2-135m
 """
 

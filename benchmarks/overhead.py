@@ -4,8 +4,11 @@ python benchmarks/overhead.py SET.jsonl --from en --to es
 """
 
 import argparse
+import os
 import random
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -57,7 +60,7 @@ def main() -> None:
     parser.add_argument("--from", dest="source", required=True)
     parser.add_argument("--to", dest="target", required=True)
     parser.add_argument("--terms", type=int, default=1_000_000)
-    parser.add_argument("--model", default="smollm2-1.7b")
+    parser.add_argument("--model", default="granite-3.3-2b")
     asked = parser.parse_args()
     pair = Pair(asked.source, asked.target)
     rows = samples.read(SourceFile.at(asked.set), pair)
@@ -79,10 +82,18 @@ def main() -> None:
                 print(f"{label}: {ready:.2f} s, at most {megabytes(server.process, 'VmHWM')} MB")
                 if label.startswith("second"):
                     measure(server, texts, pair)
+        write_termbase(small := Path(home, "small.tbx"), rows, pair, 1000)
+        for file in (small, small, path):
+            command = [sys.executable, *TERMWISE, "terms", file, *named[:4], "--match", texts[0]]
+            start, env = time.perf_counter(), os.environ | {"TERMWISE_HOME": home}
+            subprocess.run(command, env=env, capture_output=True, check=True)
+            print(f"terms --match in {file.name}: {time.perf_counter() - start:.2f} s")
 
 
 def measure(server, texts: list[str], pair: Pair) -> None:
-    """Each text is new to the server."""
+    """Each text is new to the server. The first few make it load what it knows of languages."""
+    list(server.client.translate_many(texts[:50], no_cache=True))
+    texts = texts[50:]
     third, client = len(texts) // 3, server.client
     start = time.perf_counter()
     list(client.translate_many(texts[:third], no_cache=True))

@@ -7,7 +7,7 @@ from termwise import Client, Translator
 from termwise.api.access import Access
 from termwise.api.servers import Servers
 
-LANES = ("vllm", "torch", "omegat", "weblate", "browser", "office")
+LANES = ("vllm", "torch", "omegat", "weblate", "browser", "office", "wine")
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")

@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a release with the OmegaT jar, a wheel that carries it, and Weblate's plugin.
+# A tag such as v0.1.0 makes a release with the installer for Windows, the wheel, and the two plugins.
 name: release
 on:
   push:
@@ -10,11 +10,11 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
-        with: {distribution: temurin, java-version: "17"}
+      - uses: mamba-org/setup-micromamba@v2
+      - run: sudo apt-get update && sudo apt-get install --yes nsis
       - uses: actions/setup-python@v5
         with: {python-version: "3.11"}
       - run: pip install uv && .ci/build dist
-      - run: gh release create "$GITHUB_REF_NAME" dist/*.whl dist/*.jar --notes-file CHANGELOG.md
+      - run: gh release create "$GITHUB_REF_NAME" dist/*.whl dist/*.jar dist/*.exe --notes-file CHANGELOG.md
         env:
           GH_TOKEN: ${{ github.token }}

@@ -11,6 +11,9 @@ FORMAL, INFORMAL = Formality
     [
         ("de", "Check your oil.", "Prüfen Sie Ihr Öl.", "Prüfe dein Öl."),
         ("es", "Close the lid.", "Cierre la tapa.", "Cierra la tapa."),
+        ("es", "Never touch the belt.", "Nunca toque la correa.", "Nunca toques la correa."),
+        ("es", "Do not open it.", "No lo abra.", "No lo abras."),
+        ("es", "Please clean the lid.", "Por favor, limpie la tapa.", "Por favor, limpia la tapa."),
         ("es", "Can you wait?", "¿Puede usted esperar?", "¿Puedes esperar?"),
         ("fr", "Check your oil.", "Vérifiez votre huile.", "Vérifie tes pneus."),
         ("ru", "Your oil is old.", "Ваше масло старое.", "Твоё масло старое."),

@@ -122,12 +122,16 @@ def http_call(http, routes, chance, of, profile, token):
     fields = {"profile": profile, "modelTag": profile, "name": "a.txt", "since": "0", "id": "1"}
     fields |= {"tokenCode": token, "api_key": key, "q": "valve", "input": TEXT, "text": TEXT}
     fields |= {"source": "en", "target": "de", "srcLangCode": "en", "trgLangCode": "de"}
+    turns = (("system", "en -> de"), ("user", TEXT))
+    chat = {"model": profile or "@", "messages": [{"role": r, "content": c} for r, c in turns]}
     deepl = {"text": TEXT, "source_lang": "EN", "target_lang": "DE"}
     deepl |= chance.choice([{}, {"glossary_id": of.glossary}])
     is_deepl = path.startswith(("/v2", "/v3"))
     headers = {"Authorization": f"DeepL-Auth-Key {key}" if is_deepl else f"Bearer {token}"}
     body = deepl if is_deepl else fields
-    return path, http.request(method, path, params=body, json=body, headers=headers).text
+    return path, http.request(
+        method, path, params=body, json=chat if "/v1" in path else body, headers=headers
+    ).text
 
 
 @pytest.fixture

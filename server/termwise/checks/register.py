@@ -42,7 +42,7 @@ def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[st
     if own.imperatives and theirs.order:
         clauses = zip(_CLAUSE_END.split(source), _CLAUSE_END.split(target), strict=False)
         for clause in (there for here, there in clauses if regex.match(theirs.order, here)):
-            first = _WORD.findall(clause)[:1]
+            first = _WORD.findall(regex.sub(own.before_order, "", clause, count=1))[:1]
             found += verbs(first, own.imperatives[side], *own.verb_endings.split())
     return list(dict.fromkeys(found))
 

@@ -1,5 +1,6 @@
 """The `termwise` command."""
 
+import gc
 import io
 import logging
 import os
@@ -65,7 +66,13 @@ def termwise(
         print(context.get_help())
 
 
+def collect_garbage_seldom() -> None:
+    """By default, Python spends a third of a large document's time on searching live objects."""
+    gc.set_threshold(50_000)
+
+
 def main() -> None:
+    collect_garbage_seldom()
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     for stream in (sys.stdout, sys.stderr):  # Windows would pipe them in a code page

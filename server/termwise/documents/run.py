@@ -111,10 +111,9 @@ class DocumentRun:
                     result = replace(result, findings=result.findings + findings)
                 if slot.faults and slot.target is None and not notes:
                     result = replace(result, findings=result.findings + broken(slot))
-                off = self.ignored | slot.ignored
-                result = replace(
-                    result, findings=tuple(f for f in result.findings if f.id not in off)
-                )
+                if off := self.ignored | slot.ignored:
+                    wanted = tuple(f for f in result.findings if f.id not in off)
+                    result = replace(result, findings=wanted)
                 notes += [Note(str(finding.id), finding.message) for finding in result.findings]
                 made = MADE.get(result.origin.kind, Made.BY_MACHINE)
                 targets.append(target)

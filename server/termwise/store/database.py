@@ -33,7 +33,7 @@ class Database:
 
     Format version n is what the first n `migrations` make. Never edit a released one.
     Without a path, it lives in memory. Only a cache has a write-ahead log, because one keeps
-    deleted text and cannot be opened on a full disk.
+    deleted text and cannot be opened on a full disk. One that `is_final` is read without locks.
     """
 
     def __init__(
@@ -42,9 +42,11 @@ class Database:
         migrations: Sequence[str],
         is_cache: bool = False,
         stays_open: bool = False,
+        is_final: bool = False,
     ) -> None:
         self._path, self._is_cache = path and path.absolute(), is_cache
         self._may_rest = path and not stays_open
+        self._mode = "immutable=1&mode=ro" if is_final else "mode=rw"
         self._lock, self.last_used = threading.RLock(), 0.0
         self._connection: sqlite3.Connection | None = None
         with self._failures():
@@ -63,7 +65,9 @@ class Database:
         self.last_used = time.monotonic()
         if self._connection is None:
             # A file that was deleted meanwhile must not be made again.
-            address = f"file:{quote(bytes(self._path), '')}?mode=rw" if self._path else ":memory:"
+            address = (
+                f"file:{quote(bytes(self._path), '')}?{self._mode}" if self._path else ":memory:"
+            )
             self._connection = sqlite3.connect(
                 address, timeout=60, isolation_level=None, check_same_thread=False, uri=True
             )

@@ -167,4 +167,4 @@ def compiled(file: SourceFile, languages: Pair, folder: Path | None) -> StoredTe
         return StoredTermbase(languages, fill(Database(None, _SCHEMA)))
     current = built(Path(f"{folder}{file.suffix}-{_version()}"), build)
     _remove_superseded(current)
-    return StoredTermbase(languages, Database(current / _FILE, _SCHEMA))
+    return StoredTermbase(languages, Database(current / _FILE, _SCHEMA, is_final=True))

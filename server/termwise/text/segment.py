@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 
@@ -50,11 +49,15 @@ class Segment:
     def of(*parts: Part) -> "Segment":
         """Build a segment with neighbouring texts joined and empty ones dropped."""
         joined: list[Part] = []
-        for is_text, run in groupby(filter(None, parts), key=lambda part: isinstance(part, str)):
-            if is_text:
-                joined.append("".join(map(str, run)))
-            else:
-                joined.extend(run)
+        texts: list[str] = []
+        for part in parts:
+            if not isinstance(part, str):
+                joined += ("".join(texts), part) if texts else (part,)
+                texts.clear()
+            elif part:
+                texts.append(part)
+        if texts:
+            joined.append("".join(texts))
         return Segment(tuple(joined))
 
     @cached_property

@@ -200,6 +200,7 @@ class Dialect:
     """A handler returns a response, or what JSON is made of."""
 
     error_field: str
+    """A dot parts the names of nested objects."""
     statuses: dict[int, int] = field(default_factory=dict)
     """Where the dialect answers with another status than is usual."""
     _handlers: list[tuple[str, str, Handler]] = field(default_factory=list)
@@ -228,4 +229,7 @@ class Dialect:
             status, message = statuses(error)[1], told(error, names_flags=False)
             status = 413 if isinstance(error, TooLargeError) else self.statuses.get(status, status)
             headers = {"Retry-After": "2"} if status == 429 else None
-            return JSONResponse({self.error_field: message}, status, headers)
+            body: Any = message
+            for name in reversed(self.error_field.split(".")):
+                body = {name: body}
+            return JSONResponse(body, status, headers)

@@ -10,7 +10,7 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse, Response
 
 from termwise.api.access import Access
-from termwise.api.http import deepl, deepl_glossaries, libretranslate, opus_cat
+from termwise.api.http import deepl, deepl_glossaries, libretranslate, openai, opus_cat
 from termwise.api.http.calls import Call, Dialect, Site
 from termwise.api.http.guard import SameOriginOnly
 from termwise.api.listening import listen
@@ -39,7 +39,7 @@ class HttpServer:
     def __init__(self, service: Service, address: str, access: Access, grpc_address: str) -> None:
         access.check_listening(address)
         site = Site(service, access, grpc_address)
-        dialects = (deepl, deepl_glossaries, libretranslate, opus_cat)
+        dialects = (deepl, deepl_glossaries, libretranslate, openai, opus_cat)
         routes = [r for d in (operations, *(m.dialect for m in dialects)) for r in d.routes(site)]
         app = Starlette(routes=[*routes, *web.routes(site)])
         # Its messages would quote URLs and exceptions, and with them the text.

@@ -75,6 +75,7 @@ class Rules:
     address_if_meant: Sequence[str] = ()  # signs of each, if the source addresses the reader
     verb_address: Sequence[str] = ()  # the same, as patterns for "lemma form"
     imperatives: Sequence[str] = ()  # the same for a clause's first word, if the source orders
+    before_order: str = ""  # a pattern for the words that may stand before that first word
     verb_endings: str = ""  # added to a verb that is also a noun, they give what is only a verb
     you: str = ""  # a pattern for addressing the reader, where there is one way
     order: str = ""  # a pattern for an instruction's start
