@@ -27,6 +27,8 @@ TEST_MODEL = "smollm2-135m"
 PUBLIC_DATA = Path(os.environ.get("TERMWISE_TEST_DATA", ROOT.parent / "shared" / "data"))
 needs_public_data = pytest.mark.skipif(not PUBLIC_DATA.exists(), reason="no public data here")
 
+posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no such thing")
+
 
 def tmx(*units, attribute="xml:lang", source="en"):
     """Each unit is a source, a German target, and perhaps more of the <tu> tag."""

@@ -29,6 +29,7 @@ from termwise.engines.base import Priority
 from termwise.service import limits
 from termwise.service.requests import Options
 
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, this is as sudden
 EN_DE = ("--from", "en", "--to", "de")
 
 
@@ -170,7 +171,7 @@ def test_kill_9_at_any_moment_loses_nothing_that_was_acknowledged(tmp_path, writ
     assert set(stored.values()) == {1, 50}
 
 
-def killed_when(condition, *arguments, env=None, by=signal.SIGKILL):
+def killed_when(condition, *arguments, env=None, by=KILL):
     with subprocess.Popen(
         [sys.executable, "-m", "termwise", *map(str, arguments)], env=env
     ) as process:
@@ -193,7 +194,7 @@ def test_kill_9_during_an_import(write, tmp_path):
 @pytest.mark.parametrize(
     ("by", "command"),
     [
-        (signal.SIGKILL, "models pull"),
+        (KILL, "models pull"),
         (signal.SIGTERM, "serve --grpc 127.0.0.1:0 --http none --model"),
     ],
 )

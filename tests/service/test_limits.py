@@ -1,7 +1,6 @@
 """Files and requests past the limits, under a cap on memory and processor time."""
 
 import io
-import resource
 import subprocess
 import sys
 import zipfile
@@ -30,6 +29,8 @@ def engine():
 
 
 def capped(*arguments):
+    resource = pytest.importorskip("resource")
+
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
         resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
