@@ -10,7 +10,6 @@ import sys
 import time
 import zipfile
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
 
 from termwise.cli.main import collect_garbage_seldom
 from termwise.documents.run import DocumentRun
@@ -77,9 +76,7 @@ async def answer(item):
 
 def through(file: SourceFile):
     content = registry.read(file, lambda *_: Pair("en", "de"))
-    # Not asyncio.run, which in Python 3.11 spends a tenth of the time on a repr of the result.
-    with closing(asyncio.new_event_loop()) as loop:
-        return loop.run_until_complete(DocumentRun(content, answer, None).run())
+    return asyncio.run(DocumentRun(content, answer, None).run())
 
 
 def measure(suffix: str, size: int) -> str:

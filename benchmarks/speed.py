@@ -38,7 +38,7 @@ class Case:
         self.name, self.rows, self.pair, self.warm_up = name, rows, pair, warm_up
         self.peer: list[tuple[str, float]] = []
 
-    def first(self, name: str, count: int) -> "Case":
+    def first(self, name: str, count: int) -> Case:
         case = Case(name, self.rows[:count], self.pair, self.warm_up)
         case.peer = self.peer[:count]
         return case

@@ -1,5 +1,5 @@
 # Termwise with vLLM in its process, for a host with an NVIDIA GPU. Build from the repository's root.
-FROM vllm/vllm-openai:v0.36.0
+FROM python:3.14
 COPY pyproject.toml README.md LICENSE /source/
 COPY server /source/server
 RUN python3 -m pip install --no-cache-dir "/source[vllm]"

@@ -13,7 +13,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: sudo apt-get update && sudo apt-get install --yes nsis
       - uses: actions/setup-python@v5
-        with: {python-version: "3.11"}
+        with: {python-version-file: .python-version}
       - run: pip install uv && .ci/build dist
       - run: gh release create "$GITHUB_REF_NAME" dist/*.whl dist/*.jar dist/*.exe --notes-file CHANGELOG.md
         env:

@@ -12,14 +12,13 @@ jobs:
       fail-fast: false
       matrix:
         system: [windows-latest, macos-latest]
-        python: ["3.11", "3.14"]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - run: python -m pip install -r requirements.txt
       - run: termwise translate termbases/manual.txt -t termbases/pumps.tbx --from en --to es --model smollm2-135m -o -
       - run: python -m pip install -e ".[test]"

@@ -5,14 +5,13 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 import grpc
 
 from termwise.api import wire
 from termwise.api.access import DEFAULT_ADDRESS, is_loopback
 from termwise.api.python.frontend import Frontend
-from termwise.api.python.settings import Method, P
+from termwise.api.python.settings import Method
 from termwise.base import errors
 from termwise.base.errors import EngineError, InputError, NotFoundError
 from termwise.documents.result import Progress, TranslatedDocument
@@ -24,8 +23,6 @@ from termwise.translation.item import Item
 from termwise.translation.result import Translation
 from termwise.v1 import termwise_pb2 as pb
 from termwise.v1.termwise_pb2_grpc import TermwiseStub
-
-T = TypeVar("T")
 
 _ERRORS = {
     grpc.StatusCode.NOT_FOUND: NotFoundError,
@@ -81,7 +78,7 @@ class Client(Frontend):
                 details = f"{cause}; is `termwise serve` running there?"
             raise EngineError(f"server {self._address}: {details}") from None
 
-    def _call(self, method: Callable[..., T], request: object) -> T:
+    def _call[T](self, method: Callable[..., T], request: object) -> T:
         with self._errors():
             return method(request, timeout=self._timeout, metadata=self._metadata)
 
@@ -115,7 +112,7 @@ class Client(Frontend):
 
     def _translate_document(
         self, options: Options, file: SourceFile, retranslate: bool
-    ) -> Generator[Progress | TranslatedDocument, None, None]:
+    ) -> Generator[Progress | TranslatedDocument]:
         events = self._call(
             self._stub.TranslateDocument, wire.document_requests(options, file, retranslate)
         )
@@ -125,7 +122,7 @@ class Client(Frontend):
         finally:
             events.cancel()
 
-    def _ask(self, method: Method[P, T], *arguments: P.args, **_: P.kwargs) -> T:
+    def _ask[**P, T](self, method: Method[P, T], *arguments: P.args, **_: P.kwargs) -> T:
         name = method.__name__
         answer = self._call(
             getattr(self._stub, wire.CALLS[name].name), wire.request(name, arguments)

@@ -15,6 +15,7 @@ from termwise import Client
 from termwise.api import certificate
 from termwise.cli.plugin import omegat_folder
 
+DEBIANS = ["/usr/bin/java", "-jar", "/usr/share/omegat/OmegaT.jar"]
 PROJECT = """<?xml version="1.0" encoding="UTF-8"?>
 <omegat><project version="1.0">
 <source_dir>__DEFAULT__</source_dir><target_dir>__DEFAULT__</target_dir><tm_dir>__DEFAULT__</tm_dir>
@@ -86,10 +87,10 @@ class Window:
         return "#FFF3CD" in pixels
 
 
-@pytest.fixture(params=["3.6 on Java 17", "5.8 on Java 8"])
+@pytest.fixture(params=["3.6", "5.8 on Java 8"])
 def program(request):
     if request.param.startswith("3.6"):
-        return ["omegat"]
+        return DEBIANS
     return [os.environ["JAVA_8"], "-cp", f"{os.environ['OMEGAT_JARS']}/*", "org.omegat.Main"]
 
 
@@ -176,7 +177,7 @@ def test_the_shipped_jar_is_built_from_these_sources(tmp_path):
 
 @pytest.mark.omegat
 def test_a_server_that_is_down_is_told_and_nothing_is_inserted(tmp_path):
-    with omegat(["omegat"], tmp_path, f"127.0.0.1:{free_port()}", "<p>La casa.</p>") as window:
+    with omegat(DEBIANS, tmp_path, f"127.0.0.1:{free_port()}", "<p>La casa.</p>") as window:
         assert eventually(window.shows_notice)
         window.press("ctrl+m")
         assert window.saved() == {}
@@ -191,7 +192,7 @@ def test_an_extract_is_translated_in_omegat_and_merged(write, tmp_path):
     unit = ("Close the &lt;g0>valve&lt;/g0> now.", "Das &lt;g0>Ventil&lt;/g0> schließen.")
     write("omegat/project_save.tmx", tmx(unit))
     termwise("extract", "a.html", "--from", "en", "--to", "de", "-o", "source/a.xlf", cwd=tmp_path)
-    command = ["omegat", tmp_path, f"--config-dir={tmp_path / 'settings'}"]
+    command = [*DEBIANS, tmp_path, f"--config-dir={tmp_path / 'settings'}"]
     subprocess.run([*command, "--mode=console-translate", "--quiet"], check=True)
     termwise("merge", "target/a.xlf", "--original", "a.html", cwd=tmp_path)
     assert (tmp_path / "a.de.html").read_text() == "<p>Das <b>Ventil</b> schließen. Wait.</p>"

@@ -15,7 +15,7 @@ class _Node:
     opening: Code
     span: Span
     closing: Code | None = None
-    children: list["_Node"] = field(default_factory=list)
+    children: list[_Node] = field(default_factory=list)
 
 
 def _tree(source: Segment) -> list[_Node]:

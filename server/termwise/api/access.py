@@ -52,7 +52,7 @@ class Access:
                 "which `termwise access setup HOST` makes"
             )
 
-    def open(self, service: "Service", token: str, is_own: Callable[[], bool]) -> "Service":
+    def open(self, service: Service, token: str, is_own: Callable[[], bool]) -> Service:
         """The service as this caller may use it. `is_own`: it is the server's own account."""
         if self.token and hmac.compare_digest(token.encode(errors="replace"), self.token.encode()):
             return service

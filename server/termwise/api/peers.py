@@ -25,7 +25,7 @@ class End(NamedTuple):
     port: int
 
     @staticmethod
-    def of(host: str, port: int) -> "End":
+    def of(host: str, port: int) -> End:
         address = ipaddress.ip_address(host.strip("[]"))
         return End(getattr(address, "ipv4_mapped", None) or address, port)
 

@@ -7,7 +7,7 @@ from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import grpc
@@ -25,7 +25,7 @@ from termwise.translation.item import Item
 from termwise.v1 import termwise_pb2 as pb
 
 if TYPE_CHECKING:
-    Context: TypeAlias = grpc.aio.ServicerContext[Any, Any]
+    type Context = grpc.aio.ServicerContext[Any, Any]
 
 # A client's clock for a deadline starts before the server's.
 _DEADLINE_SLACK = 0.5
@@ -47,7 +47,7 @@ class Servicer:
                 )
 
     @asynccontextmanager
-    async def _call(self, context: "Context") -> AsyncIterator[Service]:
+    async def _call(self, context: Context) -> AsyncIterator[Service]:
         """Checks the token, and turns errors into status codes."""
         metadata = dict(tuple(context.invocation_metadata() or ()))
         token = str(metadata.get("authorization", "")).removeprefix("Bearer ")
@@ -56,26 +56,26 @@ class Servicer:
         except Exception as error:
             await context.abort(grpc.StatusCode[statuses(error)[0]], told(error))
 
-    def _is_own(self, context: "Context") -> bool:
+    def _is_own(self, context: Context) -> bool:
         host, _, port = unquote(context.peer()).partition(":")[2].rpartition(":")
         client = peers.End.of(host, int(port))
         own = (end for end in self._ends if end.host.version == client.host.version)
         return any(peers.is_own(client, end) for end in own)
 
-    async def _result(self, name: str, request: object, context: "Context") -> Any:
+    async def _result(self, name: str, request: object, context: Context) -> Any:
         async with self._call(context) as service:
             return await getattr(service, name)(*await wire.arguments(name, request))
 
-    async def _answer(self, name: str, request: object, context: "Context") -> Any:
+    async def _answer(self, name: str, request: object, context: Context) -> Any:
         return wire.response(name, await self._result(name, request, context))
 
     async def _send_file(
-        self, name: str, request: object, context: "Context"
+        self, name: str, request: object, context: Context
     ) -> AsyncIterator[pb.FilePiece]:
         for piece in wire.pieces(await self._result(name, request, context)):
             yield pb.FilePiece(data=piece)
 
-    async def Translate(self, request: pb.TranslateRequest, context: "Context") -> Any:
+    async def Translate(self, request: pb.TranslateRequest, context: Context) -> Any:
         request.options.priority = request.options.priority or pb.PRIORITY_INTERACTIVE
         async with self._call(context) as service:
             options, item = await wire.arguments("translate", request)
@@ -86,7 +86,7 @@ class Servicer:
                 raise
 
     async def TranslateStream(
-        self, request_iterator: AsyncIterator[pb.TranslateRequest], context: "Context"
+        self, request_iterator: AsyncIterator[pb.TranslateRequest], context: Context
     ) -> AsyncIterator[pb.Translation]:
         unanswered: deque[tuple[Options, Item]] = deque()
 
@@ -108,11 +108,11 @@ class Servicer:
                 _finish_if_timed_out(service, context, unanswered)
 
     async def TranslateDocument(
-        self, request_iterator: object, context: "Context"
+        self, request_iterator: object, context: Context
     ) -> AsyncIterator[pb.DocumentEvent]:
         async with self._call(context) as service:
             asked = await wire.arguments("translate_document", request_iterator)
-            updates: AsyncGenerator[Progress | TranslatedDocument, None]
+            updates: AsyncGenerator[Progress | TranslatedDocument]
             async with aclosing(
                 updates := with_updates(partial(service.translate_document, *asked))
             ):
@@ -123,19 +123,19 @@ class Servicer:
                     else:
                         yield wire.progress_event(update)
 
-    async def Extract(self, requests: object, context: "Context") -> AsyncIterator[pb.Extracted]:
+    async def Extract(self, requests: object, context: Context) -> AsyncIterator[pb.Extracted]:
         whole = await self._result("extract", requests, context)
         for piece in wire.pieces(whole.data):
             yield wire.write(replace(whole, data=piece), pb.Extracted)
 
-    async def Merge(self, requests: object, context: "Context") -> AsyncIterator[pb.DocumentEvent]:
+    async def Merge(self, requests: object, context: Context) -> AsyncIterator[pb.DocumentEvent]:
         merged = await self._result("merge", requests, context)
         yield wire.progress_event(Progress(len(merged.rows), len(merged.rows), merged.languages))
         for event in wire.document_events(merged):
             yield event
 
     async def Upload(
-        self, request_iterator: AsyncIterator[pb.UploadRequest], context: "Context"
+        self, request_iterator: AsyncIterator[pb.UploadRequest], context: Context
     ) -> pb.File:
         async def chunks(start: bytes) -> AsyncIterator[bytes]:
             yield start
@@ -152,7 +152,7 @@ class Servicer:
 
 
 def _finish_if_timed_out(
-    service: Service, context: "Context", requests: Iterable[tuple[Options, Item]]
+    service: Service, context: Context, requests: Iterable[tuple[Options, Item]]
 ) -> None:
     """The client will ask again, and should then find the answers in the cache."""
     left = context.time_remaining()

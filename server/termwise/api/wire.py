@@ -10,7 +10,7 @@ from enum import Enum
 from functools import cache
 from itertools import chain
 from types import SimpleNamespace, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 from google.protobuf.message_factory import GetMessageClass
 
@@ -23,7 +23,6 @@ from termwise.service.service import Service
 from termwise.text.languages import Pair
 from termwise.v1 import termwise_pb2 as pb
 
-T = TypeVar("T")
 Convert = Callable[[Any], Any]
 
 PIECE_BYTES = 1 << 20
@@ -80,7 +79,7 @@ def _reader(field: Any, kind: Any) -> Convert:
 _hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 
 
-def read(message: Any, kind: type[T]) -> T:
+def read[T](message: Any, kind: type[T]) -> T:
     """An enum that is unspecified, or an optional number that is absent, gets its default."""
     hints = _hints(kind)
     return kind(
@@ -93,7 +92,7 @@ def read(message: Any, kind: type[T]) -> T:
     )
 
 
-def write(value: object, kind: type[T]) -> T:
+def write[T](value: object, kind: type[T]) -> T:
     return kind(**_writer(kind.DESCRIPTOR)(value))  # type: ignore[attr-defined]
 
 

@@ -5,18 +5,15 @@ import itertools
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine, Iterable, Sequence
 from contextlib import aclosing
-from typing import Any, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
+from typing import Any
 
 # Results that may be finished but held back behind a slow one, for each running task.
 _READ_AHEAD = 8
 
 
-async def with_updates(
+async def with_updates[T, R](
     work: Callable[[Callable[[T], None]], Coroutine[Any, Any, R]],
-) -> AsyncGenerator[T | R, None]:
+) -> AsyncGenerator[T | R]:
     """What `work` tells while it runs, then its result. A slow reader misses some in between."""
     updates: deque[T] = deque()
     changed = asyncio.Event()
@@ -42,9 +39,9 @@ async def with_updates(
         await asyncio.gather(task, return_exceptions=True)
 
 
-async def in_order(
+async def in_order[T, R](
     work: Callable[[T], Coroutine[Any, Any, R]], items: AsyncIterable[T] | Iterable[T], width: int
-) -> AsyncGenerator[R, None]:
+) -> AsyncGenerator[R]:
     """Run `work` on up to `width` items at once. Closing the stream cancels what still runs."""
     started: asyncio.Queue[asyncio.Task[R] | None] = asyncio.Queue(width * _READ_AHEAD)
     free = asyncio.Semaphore(width)
@@ -82,7 +79,7 @@ async def in_order(
         await asyncio.gather(feeder, *tasks, return_exceptions=True)
 
 
-async def gathered(
+async def gathered[T, R](
     work: Callable[[T], Coroutine[Any, Any, R]],
     items: Sequence[T],
     width: int,

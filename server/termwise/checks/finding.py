@@ -35,7 +35,7 @@ class Finding:
     severity: Severity = Severity.ERROR
 
 
-CHECKS: dict[str, "Check"] = {}
+CHECKS: dict[str, Check] = {}
 
 
 @dataclass(eq=False)
@@ -54,7 +54,7 @@ class Check:
     def __post_init__(self) -> None:
         CHECKS[self.id] = self
 
-    def __call__(self, find: Find) -> "Check":
+    def __call__(self, find: Find) -> Check:
         self.find = find
         return self
 
@@ -63,7 +63,7 @@ class Check:
             return Finding(self.id, message.message, Severity.WARNING)
         return Finding(self.id, message, self.severity)
 
-    def run(self, subject: "Subject") -> Iterator[Finding]:
+    def run(self, subject: Subject) -> Iterator[Finding]:
         return map(self.finding, self.find(subject) if self.find else ())
 
 

@@ -27,7 +27,7 @@ _SHORTEST_RUN = 3
 
 
 @cache
-def _own_letter(language: str) -> "regex.Pattern[str]":
+def _own_letter(language: str) -> regex.Pattern[str]:
     code = script(language) or "Latn"
     names = [*_SCRIPTS.get(code, code).split(), *rules(language).other_scripts.split()]
     try:

@@ -31,7 +31,7 @@ def _arguments(found: list[str]) -> list[tuple[int, str]]:
     ]
 
 
-def _placeholders(text: str, pattern: "regex.Pattern[str]") -> list[str]:
+def _placeholders(text: str, pattern: regex.Pattern[str]) -> list[str]:
     text = URL.sub(" ", text)
     choices = [f"{{{name}, {kind}}}" for name, kind in _ICU_CHOICE.findall(text)]
     if not choices:
@@ -124,7 +124,7 @@ def _named(found: list[str], other_text: str) -> list[str]:
     ]
 
 
-def _placeholder_faults(source: str, target: str, pattern: "regex.Pattern[str]") -> list[str]:
+def _placeholder_faults(source: str, target: str, pattern: regex.Pattern[str]) -> list[str]:
     own, theirs = _placeholders(source, pattern), _placeholders(target, pattern)
     if own == theirs:
         return []

@@ -15,14 +15,14 @@ _NO_WORDS = regex.compile(r"(?<=\w)&(?=\w)|`[^`\s]+`|(?<!\w)--\w[\w-]*")
 
 
 @cache
-def _patterns(language: str) -> tuple["regex.Pattern[str]", "regex.Pattern[str]"]:
+def _patterns(language: str) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
     own = rules(language)
     edge = r"\b" if own.spaces_words else ""
     plain, implied = (f"{edge}(?:{'|'.join(p.split())}){edge}" for p in own.negations)
     return regex.compile(plain, regex.I), regex.compile(f"{plain}|{implied}", regex.I)
 
 
-def _count(pattern: "regex.Pattern[str]", text: str) -> int:
+def _count(pattern: regex.Pattern[str], text: str) -> int:
     """Up to two: in a longer text, the counts say nothing."""
     return len(list(islice(pattern.finditer(text), 2)))
 

@@ -40,7 +40,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         print("  ".join(cells).rstrip())
 
 
-def print_row(name: str, number: int, row: "Row", as_json: bool, is_result: bool = False) -> None:
+def print_row(name: str, number: int, row: Row, as_json: bool, is_result: bool = False) -> None:
     """A segment as JSON, or its findings: on standard output if they are the result."""
     if as_json:
         place = {"file": name, "unit": row.label} if name else {}

@@ -122,6 +122,6 @@ def _slice(text: str) -> slice:
     try:
         rows = slice(*(int(bound) if bound else None for bound in text.split(":")))
         rows.indices(0)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise InputError(f"--rows {text}: use FIRST:END or FIRST:END:STEP") from None
     return rows

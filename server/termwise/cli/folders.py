@@ -24,7 +24,7 @@ class Folder:
     """With the reason. A folder stands for all that is in it."""
 
     @staticmethod
-    def read(path: Path, own: Iterable[Path]) -> "Folder":
+    def read(path: Path, own: Iterable[Path]) -> Folder:
         """`own` are the job's termbases, memories and outputs."""
         folder = Folder(path)
         folder._add(path, {file.resolve() for file in own})

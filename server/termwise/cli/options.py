@@ -70,7 +70,7 @@ def files(
     termbases: list[Path] | None,
     dictionaries: list[Path] | None = None,
     memories: list[Path] | None = None,
-) -> "Settings":
+) -> Settings:
     return {
         "termbases": termbases or [],
         "dictionaries": dictionaries or [],
@@ -78,7 +78,7 @@ def files(
     }
 
 
-def frontend(server: str | None, model: str | None = None, engine: str | None = None) -> "Frontend":
+def frontend(server: str | None, model: str | None = None, engine: str | None = None) -> Frontend:
     import termwise
 
     if server and (model or engine):

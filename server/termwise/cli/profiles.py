@@ -45,7 +45,7 @@ def list_profiles(as_json: options.Json = False, server: options.Server = None) 
         print_table(("name", "from", "to", "files"), list(map(_row, profiles)))
 
 
-def _row(profile: "Profile") -> list[str]:
+def _row(profile: Profile) -> list[str]:
     names = (file.name for file in profile.files.all())
     return [profile.name, profile.source_language, profile.target_language, ", ".join(names)]
 
@@ -93,7 +93,7 @@ def save(
     say(f"saved the profile {name}" + (f", with {files}" if files else ""))
 
 
-def _tell(info: "FileInfo") -> None:
+def _tell(info: FileInfo) -> None:
     is_memory = info.role in ("memories", "drafts")
     count, noun = (info.units, "unit") if is_memory else (info.pairs, "pair")
     say(info.error or f"{info.name}: {count} {noun}{'s' * (count != 1)}")

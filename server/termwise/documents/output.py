@@ -61,7 +61,7 @@ def check_writable(path: Path, inputs: Sequence[Path], overwrite: bool) -> None:
     """Called before the work, so that none is wasted."""
     try:
         path.stat()
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         pass
     except OSError as error:
         raise _failure(path, error) from None

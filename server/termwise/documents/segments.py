@@ -39,7 +39,7 @@ class JobSegment:
     def is_machine_draft(self) -> bool:
         return self.state == DRAFT and self.translation.origin.kind in ("model", "cache", "source")
 
-    def having(self, translation: Translation) -> "JobSegment":
+    def having(self, translation: Translation) -> JobSegment:
         """A finding that was dismissed stays so for as long as it is found."""
         dismissed = tuple(f for f in translation.findings if f in self.dismissed)
         findings = tuple(f for f in translation.findings if f not in dismissed)

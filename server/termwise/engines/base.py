@@ -101,7 +101,7 @@ class Engine(ABC):
         return True
 
     @abstractmethod
-    def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+    def stream(self, request: Request) -> AsyncGenerator[Chunk]:
         """What the model writes after the given start. Closing the stream stops the work."""
 
     def reprioritise(self, request: Request, priority: Priority) -> None:  # noqa: B027

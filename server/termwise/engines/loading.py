@@ -66,7 +66,7 @@ async def _start_vllm(folder: Path) -> Engine:
 
     try:
         settings = dict(json.loads(os.environ.get("TERMWISE_VLLM_ARGS", "{}")))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise InputError("TERMWISE_VLLM_ARGS is not a JSON object") from None
     return await VllmEngine.start(folder, settings)
 

@@ -51,7 +51,7 @@ def _failures(http: httpx.AsyncClient) -> Iterator[None]:
         raise EngineError(f"{where} did not answer in time") from None
     except httpx.HTTPError as error:
         raise TransientError(f"{where} cannot be reached ({type(error).__name__})") from None
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise EngineError(f"{where} reported an error or does not speak OpenAI's API") from None
 
 
@@ -96,7 +96,7 @@ class ChatServer(Engine):
         self._begins_in_thought = thinking.CLOSE in text and thinking.OPEN not in text
         return settings
 
-    async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+    async def stream(self, request: Request) -> AsyncGenerator[Chunk]:
         with _failures(self._http):
             try:
                 path, body = await self._call(request.prompt)
@@ -105,7 +105,7 @@ class ChatServer(Engine):
                 async with aclosing(self._answer(request, path, body)) as chunks:
                     async for chunk in chunks:
                         yield chunk
-            except (httpx.ConnectError, httpx.TimeoutException):
+            except httpx.ConnectError, httpx.TimeoutException:
                 self._is_reachable = False
                 raise
 
@@ -118,7 +118,7 @@ class ChatServer(Engine):
             "stream_options": {"include_usage": True},
         }
 
-    async def _answer(self, request: Request, path: str, body: Json) -> AsyncGenerator[Chunk, None]:
+    async def _answer(self, request: Request, path: str, body: Json) -> AsyncGenerator[Chunk]:
         reason, has_thought = None, False
         async with self._http.stream("POST", path, json=body | self._settings(request)) as response:
             response.raise_for_status()

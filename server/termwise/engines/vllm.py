@@ -59,7 +59,7 @@ class VllmEngine(Engine):
 
     async def _outputs(
         self, request: Request, tokens: list[int], **settings: object
-    ) -> AsyncGenerator[Any, None]:
+    ) -> AsyncGenerator[Any]:
         outputs = self._llm.generate(
             tokens_input(tokens),
             SamplingParams(temperature=0, **settings),
@@ -76,7 +76,7 @@ class VllmEngine(Engine):
             kind = EngineError if self.is_alive else TransientError
             raise kind(f"the vllm engine failed ({type(error).__name__})") from None
 
-    async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+    async def stream(self, request: Request) -> AsyncGenerator[Chunk]:
         outputs = self._outputs(
             request,
             self._encode(request.prompt),

@@ -70,7 +70,7 @@ class Slot:
     """Placeholders, each with a number to show in its place so that the right plural form comes."""
     faults: tuple[str, ...] = ()
     """What is wrong with the syntax of the message: in its target, if it has one."""
-    whole: "Slot | None" = None
+    whole: Slot | None = None
     """The string as the file has it, if this slot is only a part of it or a plainer form."""
     keys: tuple[str, ...] = ()
     """What a memory may know this place by, beside its `context`."""

@@ -28,7 +28,7 @@ class Sentence:
 class Fork:
     selector: Selector
     head: str
-    branches: dict[str, "Fork | Sentence"]
+    branches: dict[str, Fork | Sentence]
 
 
 def _choices(nodes: list[Node], selector: Selector | None = None) -> list[Choice]:

@@ -58,7 +58,7 @@ class Count:
 class Choice:
     selector: Selector
     head: str
-    branches: dict[str, list["Node"]]
+    branches: dict[str, list[Node]]
 
 
 Node = str | Code | Fixed | Count | Choice

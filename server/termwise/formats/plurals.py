@@ -42,7 +42,7 @@ def categories(language: str, is_ordinal: bool = False) -> Mapping[str, str]:
     for tag in (primary(language), language):
         try:
             locale = Locale.parse(tag, sep="-")
-        except (UnknownLocaleError, ValueError):
+        except UnknownLocaleError, ValueError:
             continue
     if is_ordinal:
         return {number: locale.ordinal_form(int(number)) for number in _ORDINALS}

@@ -33,11 +33,11 @@ class SourceFile:
     """What a file outside the store held when it was named."""
 
     @staticmethod
-    def of(content: bytes, name: str) -> "SourceFile":
+    def of(content: bytes, name: str) -> SourceFile:
         return SourceFile(Path(), name, content)
 
     @staticmethod
-    def at(path: Path | str) -> "SourceFile":
+    def at(path: Path | str) -> SourceFile:
         return SourceFile(Path(path), str(path))
 
     @property

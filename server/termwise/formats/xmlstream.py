@@ -4,14 +4,13 @@ import io
 import re
 import sys
 from collections.abc import Iterator
-from typing import TypeAlias
 
 from lxml import etree
 
 from termwise.base.errors import InputError, first_line
 from termwise.formats.source import SourceFile
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 

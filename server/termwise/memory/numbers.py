@@ -60,7 +60,7 @@ def swapped(
         if _shapes_sounds(before, target.flat, languages.target) or _counts(before, old):
             return None
 
-    def swap(number: "regex.Match[str]") -> str:
+    def swap(number: regex.Match[str]) -> str:
         """In the target's own digits and separators."""
         zero = ord(number[0][0]) - unicodedata.decimal(number[0][0])
         digits = iter(groups.get(_groups(number[0]), ()))

@@ -41,7 +41,7 @@ class _Candidate:
     def standing(self) -> tuple[object, ...]:
         return self.has_same_numbers, self.authority, self.agreement, self.is_exact
 
-    def is_newer_than(self, other: "_Candidate") -> bool:
+    def is_newer_than(self, other: _Candidate) -> bool:
         """A confirmed segment without a date is from before they had one."""
         is_known = bool(other.unit.date) or other.authority != _FILE
         return is_known and self.unit.date > other.unit.date

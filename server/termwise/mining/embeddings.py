@@ -41,7 +41,7 @@ def encoder(name: str) -> Embed:
             tokenizer, model = load(is_offline=True)
         except OSError:
             tokenizer, model = load(is_offline=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise NotFoundError(f"the encoder {name} cannot be found or downloaded") from None
 
     def embed(words: Sequence[str], _: bool) -> Vectors:

@@ -53,7 +53,9 @@ def induce(texts: Sequence[tuple[str, str]], languages: Pair, aligner: Aligner) 
         source, target = folded[number]
         found = {
             (source[here], target[there]): (number, here, there)
-            for here, there in _phrase_pairs(links, *map(_flags, edges, folded[number]))
+            for here, there in _phrase_pairs(
+                links, *map(_flags, edges, folded[number], strict=True)
+            )
         }
         counts.update(found.keys())
         for key, place in found.items():

@@ -18,7 +18,7 @@ class Borrowed:
     drafts: tuple[Memory, ...] = ()
 
     @staticmethod
-    def read(brought: Brought, pair: Pair, named: Files) -> "Borrowed":
+    def read(brought: Brought, pair: Pair, named: Files) -> Borrowed:
         return Borrowed(
             named,
             tuple(Termbase.read(file, pair) for file in brought.termbases),

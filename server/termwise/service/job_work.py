@@ -41,7 +41,7 @@ class Order:
     """How often a new check of all segments was asked for since the last one ended."""
 
     @staticmethod
-    def of(name: str, languages: Pair, options: Options) -> "Order":
+    def of(name: str, languages: Pair, options: Options) -> Order:
         return Order(name, languages, **{key: getattr(options, key) for key in _SETTINGS})
 
     def options(self, job_id: str, profile: str) -> Options:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from termwise.base.errors import EngineError
 from termwise.formats.source import SourceFile
@@ -17,8 +17,6 @@ from termwise.terms.dictionary import Dictionary
 from termwise.terms.stored import StoredTermbase, compiled
 from termwise.terms.termbase import Termbase
 from termwise.text.languages import Pair
-
-T = TypeVar("T")
 
 _MOST_LOADED = 256
 
@@ -34,11 +32,11 @@ class Resources:
             return replace(self.local[file.sha256], sha256=file.sha256)
         return SourceFile(*self._files.locate(file))
 
-    def _kept(self, read: Callable[[Path | None], T], file: File, *names: str) -> T:
+    def _kept[T](self, read: Callable[[Path | None], T], file: File, *names: str) -> T:
         """On the disk for the next time, or in memory if the disk is full."""
         try:
             return read(self._files.import_folder(file) / "_".join(names))
-        except (EngineError, OSError):
+        except EngineError, OSError:
             return read(None)
 
     async def termbase(self, file: File, languages: Pair) -> StoredTermbase:
@@ -68,7 +66,7 @@ class Resources:
         loaded = (_result(self._loaded.pop(key)) for key in gone)
         return [one for one in loaded if isinstance(one, Memory)]
 
-    async def _once(
+    async def _once[T](
         self, role: str, read: Callable[[SourceFile], T], file: File, languages: Pair
     ) -> T:
         source = self.source(file)

@@ -6,12 +6,10 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from termwise.base.errors import DamagedError, EngineError
 from termwise.store.database import Database
-
-T = TypeVar("T")
 
 _MOST_ANSWERS = 500_000
 _DELETE = "DELETE FROM answers WHERE"
@@ -39,7 +37,7 @@ class _Cache:
         self._path, self._lock = path, threading.RLock()
         self._database: Database | None = None
 
-    def use(self, action: Callable[[Database], T]) -> T:
+    def use[T](self, action: Callable[[Database], T]) -> T:
         with self._lock:
             try:
                 return action(self._opened())
@@ -70,7 +68,7 @@ class Answers:
         self._has_profile, self._has_job, self._job = has_profile, has_job, ""
         self._cache = _Cache(home / "cache.sqlite3")
 
-    def of_job(self, job: str) -> "Answers":
+    def of_job(self, job: str) -> Answers:
         """The same cache, but what is put into it goes when the job does."""
         own = copy.copy(self)
         vars(own)["_job"] = job

@@ -16,7 +16,7 @@ from termwise.base.errors import DamagedError, EngineError
 
 _MOST_OPEN = 32
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_open: WeakSet["Database"] = WeakSet()
+_open: WeakSet[Database] = WeakSet()
 _counting = threading.Lock()
 
 

@@ -4,11 +4,8 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 import msgspec
-
-T = TypeVar("T")
 
 _MOST_STEPS = 1000
 MIGRATIONS = [
@@ -37,22 +34,22 @@ class JobFile:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._execute = connection.execute
 
-    def _select(self, kind: type[T], rest: str, *parameters: object) -> Iterator[T]:
+    def _select[T](self, kind: type[T], rest: str, *parameters: object) -> Iterator[T]:
         decode = msgspec.json.Decoder(kind).decode
         return (decode(data) for (data,) in self._execute(f"SELECT json FROM {rest}", parameters))
 
-    def settings(self, kind: type[T]) -> T:
+    def settings[T](self, kind: type[T]) -> T:
         (settings,) = self._select(kind, "settings")
         return settings
 
     def set_settings(self, settings: object) -> None:
         self._execute("REPLACE INTO settings VALUES (1, ?)", (msgspec.json.encode(settings),))
 
-    def numbered(self, kind: type[T], numbers: Iterable[int]) -> list[T]:
+    def numbered[T](self, kind: type[T], numbers: Iterable[int]) -> list[T]:
         among = "segments WHERE number IN (SELECT value FROM json_each(?)) ORDER BY number"
         return list(self._select(kind, among, json.dumps(list(numbers))))
 
-    def changed(self, kind: type[T], since: int, most_bytes: int) -> list[T]:
+    def changed[T](self, kind: type[T], since: int, most_bytes: int) -> list[T]:
         """The oldest change first, up to the one that fills `most_bytes`."""
         rows = self._execute(
             "SELECT json FROM segments WHERE version > ? ORDER BY version", (_bounded(since),)
@@ -64,7 +61,7 @@ class JobFile:
         rows.close()
         return list(map(msgspec.json.Decoder(kind).decode, found))
 
-    def all(self, kind: type[T], only_stale: bool = False) -> list[T]:
+    def all[T](self, kind: type[T], only_stale: bool = False) -> list[T]:
         return list(self._select(kind, "segments WHERE is_stale >= ? ORDER BY number", only_stale))
 
     def version(self) -> int:
@@ -88,5 +85,5 @@ class JobFile:
         oldest = "SELECT id FROM steps ORDER BY id DESC LIMIT 1 OFFSET ?"
         self._execute(f"DELETE FROM steps WHERE id <= ({oldest})", (_MOST_STEPS,))
 
-    def step(self, kind: type[T], id_: int) -> T | None:
+    def step[T](self, kind: type[T], id_: int) -> T | None:
         return next(iter(list(self._select(kind, "steps WHERE id = ?", _bounded(id_)))), None)

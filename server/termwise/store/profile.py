@@ -27,17 +27,17 @@ class Files:
     def by_role(self) -> dict[str, tuple[File, ...]]:
         return vars(self)
 
-    def mapped(self, change: Callable[[File], File]) -> "Files":
+    def mapped(self, change: Callable[[File], File]) -> Files:
         return Files(*(tuple(map(change, own)) for own in self.by_role().values()))
 
-    def without(self, is_unwanted: Callable[[File], bool]) -> "Files":
+    def without(self, is_unwanted: Callable[[File], bool]) -> Files:
         return Files(*(tuple(filterfalse(is_unwanted, own)) for own in self.by_role().values()))
 
-    def updated(self, named: "Files") -> "Files":
+    def updated(self, named: Files) -> Files:
         """A file takes the place of one with its name or content. New files go first."""
-        return Files(*map(_updated, self.by_role().values(), named.by_role().values()))
+        return Files(*map(_updated, self.by_role().values(), named.by_role().values(), strict=True))
 
-    def __add__(self, later: "Files") -> "Files":
+    def __add__(self, later: Files) -> Files:
         roles = self.by_role().items()
         return Files(*(tuple(dict.fromkeys(own + later.by_role()[role])) for role, own in roles))
 

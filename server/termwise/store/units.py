@@ -45,7 +45,7 @@ class Context:
     """The neighbouring source segments."""
 
     @staticmethod
-    def of(keys: Iterable[str] = (), before: str = "", after: str = "") -> "Context":
+    def of(keys: Iterable[str] = (), before: str = "", after: str = "") -> Context:
         return Context(*(tuple(filter(None, own)) for own in (keys, [before], [after])))
 
     def __bool__(self) -> bool:

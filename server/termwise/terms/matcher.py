@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
-from typing import Generic, TypeVar
 
 import regex
 
@@ -15,15 +14,13 @@ from termwise.terms.split_phrases import resumptions
 from termwise.text.segment import Span
 from termwise.text.words import Token, fold, tokens
 
-T = TypeVar("T")
-
 _LONGEST_TERM = 60
 _FEW_PATHS = 60
 _ACCELERATOR = regex.compile(r"(?<![&_])[&_](?=\p{L})(?!\w+;)")
 
 
 @dataclass(frozen=True)
-class Match(Generic[T]):
+class Match[T]:
     span: Span
     """Of a term whose words stand apart: the piece that is its own."""
     value: T
@@ -41,7 +38,7 @@ class Match(Generic[T]):
 
 
 @dataclass
-class Step(Generic[T]):
+class Step[T]:
     """A place in a trie over words."""
 
     ending: list[tuple[str, T]]
@@ -60,7 +57,7 @@ def paths(term: str, language: str) -> set[tuple[str, bool]]:
     return found or {("", True)}
 
 
-class Matcher(Generic[T]):
+class Matcher[T]:
     def __init__(
         self,
         language: str,
@@ -78,7 +75,7 @@ class Matcher(Generic[T]):
         return morphology(self._language)  # slow to load, and not needed without terms
 
     @staticmethod
-    def of(language: str, terms: Iterable[tuple[str, T]]) -> "Matcher[T]":
+    def of(language: str, terms: Iterable[tuple[str, T]]) -> Matcher[T]:
         trie: dict[str, Step[T]] = {}
         for term in terms:
             for path, ends in paths(term[0], language):

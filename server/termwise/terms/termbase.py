@@ -80,13 +80,13 @@ class Termbase:
     layer: Layer = Layer.FILE
 
     @staticmethod
-    def read(file: SourceFile, languages: Pair) -> "Termbase":
+    def read(file: SourceFile, languages: Pair) -> Termbase:
         reader = TermReader(file, languages)
         pairs = tuple(reader)
         return Termbase(languages, pairs, reader.skipped, reader.reading)
 
     @staticmethod
-    def of(pairs: Iterable[TermPair], languages: Pair) -> "Termbase":
+    def of(pairs: Iterable[TermPair], languages: Pair) -> Termbase:
         cleaned = (
             replace(
                 pair,

@@ -26,7 +26,7 @@ class Pair(NamedTuple):
     target: str
 
     @staticmethod
-    def parse(source: str, target: str) -> "Pair":
+    def parse(source: str, target: str) -> Pair:
         pair = Pair(parse(source), parse(target))
         if pair.source == pair.target:
             raise InputError(f"source and target language are both {pair.source}")
@@ -88,7 +88,7 @@ def script(tag: str) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def locale(tag: str) -> "Locale":
+def locale(tag: str) -> Locale:
     """CLDR's data for the tag, else for its language, else for no language."""
     from babel import Locale, UnknownLocaleError  # noqa: PLC0415
 

@@ -96,7 +96,7 @@ def scale_at(text: str, start: int, language: str) -> tuple[int, int]:
     return scale, start
 
 
-def _read(found: "regex.Match[str]", text: str, language: str) -> Number:
+def _read(found: regex.Match[str], text: str, language: str) -> Number:
     written = found[0]
     groups = tuple(map(int, regex.findall(r"\d+", written)))
     value: Fraction | None

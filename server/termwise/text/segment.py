@@ -13,10 +13,10 @@ class Span(NamedTuple):
     start: int
     end: int
 
-    def overlaps(self, other: "Span") -> bool:
+    def overlaps(self, other: Span) -> bool:
         return self.start < other.end and other.start < self.end
 
-    def contains(self, other: "Span") -> bool:
+    def contains(self, other: Span) -> bool:
         return self.start <= other.start and other.end <= self.end
 
     def of(self, text: str) -> str:
@@ -46,7 +46,7 @@ class Segment:
     parts: tuple[Part, ...] = ()
 
     @staticmethod
-    def of(*parts: Part) -> "Segment":
+    def of(*parts: Part) -> Segment:
         """Build a segment with neighbouring texts joined and empty ones dropped."""
         joined: list[Part] = []
         texts: list[str] = []
@@ -115,7 +115,7 @@ class Segment:
             offset += len(part if isinstance(part, str) else part.markup)
         return Span(start, end)
 
-    def split(self, offsets: Iterable[int]) -> list["Segment"]:
+    def split(self, offsets: Iterable[int]) -> list[Segment]:
         """Cut at ascending offsets of `flat`. A code at a cut stays with the text it touches."""
         cuts = list(offsets)[::-1]
         pieces: list[list[Part]] = [[]]
@@ -135,10 +135,10 @@ class Segment:
             pieces[-1].append(part[done:])
         return [Segment.of(*piece) for piece in pieces]
 
-    def with_texts(self, change: Callable[[str], str]) -> "Segment":
+    def with_texts(self, change: Callable[[str], str]) -> Segment:
         return Segment.of(*(change(part) if isinstance(part, str) else part for part in self.parts))
 
-    def stripped(self) -> tuple[str, "Segment", str]:
+    def stripped(self) -> tuple[str, Segment, str]:
         """The space before it, the rest, and the space after it."""
         first, *rest = self.parts or ("",)
         start = first.removesuffix(first.lstrip()) if isinstance(first, str) else ""

@@ -22,7 +22,7 @@ class Item:
     key: str = ""
     """Such as a msgctxt or a resource name. It chooses among a memory's translations."""
 
-    def parsed(self) -> "Passage":
+    def parsed(self) -> Passage:
         before, after = (tagged.parse(text).text for text in (self.before, self.after))
         place = Context.of([self.key], before, after)
         return Passage(tagged.parse(self.text), tuple(self.terms), before, after, place=place)

@@ -37,7 +37,7 @@ class Masked:
             shown += [" ", tag, " "] if part.markup.isspace() else [tag]
         self.segment = Segment.of(*shown)
 
-    def _shielded(self, part: Part, pattern: "regex.Pattern[str]") -> Iterator[Part]:
+    def _shielded(self, part: Part, pattern: regex.Pattern[str]) -> Iterator[Part]:
         if isinstance(part, Code):
             yield part
             return

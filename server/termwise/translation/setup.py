@@ -44,7 +44,7 @@ class Setup:
     discarded: frozenset[tuple[str, str]] = frozenset()
     """The hints that the translator has turned down, by `hint_key`."""
 
-    def with_own_demonstrations(self) -> "Setup":
+    def with_own_demonstrations(self) -> Setup:
         """With a dictionary's own hints, from which the model learns how far to trust them."""
         if not self.dictionaries:
             return self

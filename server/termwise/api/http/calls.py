@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -22,8 +22,6 @@ from termwise.engines.base import Priority
 from termwise.service.requests import Options
 from termwise.service.service import Service
 from termwise.text import languages
-
-T = TypeVar("T")
 
 LARGEST_BODY = 16 << 20
 
@@ -60,13 +58,13 @@ class Fields:
             raise InputError(f"{name} is missing")
         return text
 
-    def decoded(self, name: str, kind: type[T]) -> T:
+    def decoded[T](self, name: str, kind: type[T]) -> T:
         try:
             return msgspec.convert(self.values.get(name), kind, strict=False)
         except msgspec.ValidationError:
             raise InputError(f"{name} is missing or malformed") from None
 
-    def objects(self, name: str) -> list["Fields"]:
+    def objects(self, name: str) -> list[Fields]:
         listed = self.values.get(name) or []
         if not isinstance(listed, list) or not all(isinstance(one, dict) for one in listed):
             raise InputError(f"{name} must be a list of objects")
@@ -112,7 +110,7 @@ class Call:
 
         try:
             form = await Request(self.request.scope, receive).form(max_files=0)
-        except (HTTPException, ValueError):
+        except HTTPException, ValueError:
             raise InputError("the form cannot be read") from None
         return _unwrapped({name: form.getlist(name) for name in form})
 
@@ -173,7 +171,7 @@ def _json(data: bytes) -> Any:
     try:
         value = json.loads(data)
         json.dumps(value, ensure_ascii=False).encode()  # JSON can spell half a character
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError("the body is not valid JSON") from None
     return value
 

@@ -38,7 +38,7 @@ class _Asked:
         self.is_v2 = call.request.url.path.startswith("/v2")
 
     @staticmethod
-    async def of(call: Call) -> "_Asked":
+    async def of(call: Call) -> _Asked:
         fields = await call.fields()
         return _Asked(call, fields, *await asking(call, fields))
 

@@ -60,7 +60,7 @@ class HttpServer:
         )
         try:
             config.load()
-        except (ssl.SSLError, OSError):
+        except ssl.SSLError, OSError:
             raise InputError(
                 f"cannot listen on {address}: check the TLS certificate and key"
             ) from None

@@ -25,7 +25,7 @@ def with_tags(text: str) -> str:
     """Trados writes tags as words, with a space of its own on each side."""
     numbers, opened = count(1), list[int]()
 
-    def tag(word: "regex.Match[str]") -> str:
+    def tag(word: regex.Match[str]) -> str:
         if word[1] == "TAGPAIREND":
             return short_tag(Kind.CLOSE, opened.pop() if opened else next(numbers))
         if word[1] == "PLACEHOLDER":
@@ -39,7 +39,7 @@ def with_tags(text: str) -> str:
 def with_words(text: str) -> str:
     """Trados finds them only as whole words, and keeps most spaces around them."""
 
-    def word(tag: "regex.Match[str]") -> str:
+    def word(tag: regex.Match[str]) -> str:
         before = " " * bool(regex.match(r"\w", text[max(tag.start() - 1, 0) : tag.start()]))
         after = " " * bool(regex.match(rf"\w|{_TAG.pattern}", text[tag.end() : tag.end() + 9]))
         return before + _WORDS[tag[1]] + after
@@ -66,7 +66,7 @@ def _with_pairs_in_order(text: str) -> str:
         due = [waiting.pop(0) for number in list(waiting) if number < before]
         return "".join(short_tag(Kind.OPEN, n) + short_tag(Kind.CLOSE, n) for n in due)
 
-    def placed(tag: "regex.Match[str]") -> str:
+    def placed(tag: regex.Match[str]) -> str:
         if tag[1] != "x" and int(tag[2]) not in kept:
             return ""
         return emptied(int(tag[2])) + tag[0] if tag[1] == "g" else tag[0]

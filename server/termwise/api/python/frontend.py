@@ -247,7 +247,7 @@ class Frontend(JobMethods, ExchangeMethods):
     @abstractmethod
     def _translate_document(
         self, options: Options, file: SourceFile, retranslate: bool
-    ) -> Generator[Progress | TranslatedDocument, None, None]: ...
+    ) -> Generator[Progress | TranslatedDocument]: ...
 
 
 def _pairs(terms: Terms) -> tuple[TermPair, ...]:

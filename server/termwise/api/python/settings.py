@@ -4,7 +4,7 @@ import hashlib
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Concatenate, ParamSpec, TypedDict, TypeVar
+from typing import Concatenate, TypedDict
 
 from termwise.engines.base import Priority
 from termwise.formats.source import SourceFile
@@ -12,9 +12,7 @@ from termwise.service.requests import Options
 from termwise.service.service import Service
 from termwise.store.profile import File, Files
 
-T = TypeVar("T")
-P = ParamSpec("P")
-Method = Callable[Concatenate[Service, P], Awaitable[T]]
+type Method[**P, T] = Callable[Concatenate[Service, P], Awaitable[T]]
 Paths = Sequence[str | os.PathLike[str]] | str | os.PathLike[str]
 
 
@@ -91,7 +89,7 @@ class TakesSettings(ABC):
         return File(self._hashes[state], source.name)
 
     @abstractmethod
-    def _ask(self, method: Method[P, T], *arguments: P.args, **_: P.kwargs) -> T: ...
+    def _ask[**P, T](self, method: Method[P, T], *arguments: P.args, **_: P.kwargs) -> T: ...
 
     @abstractmethod
     def _hand_over(self, source: SourceFile, file: File, keep: bool) -> File:

@@ -13,10 +13,10 @@ from collections.abc import (
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import TypeVar, Unpack
+from typing import Unpack
 
 from termwise.api.python.frontend import Frontend
-from termwise.api.python.settings import Method, P, Settings
+from termwise.api.python.settings import Method, Settings
 from termwise.base.concurrency import with_updates
 from termwise.base.errors import InputError
 from termwise.documents.result import Progress, Row, TranslatedDocument
@@ -27,8 +27,6 @@ from termwise.store.profile import File
 from termwise.text.languages import Pair
 from termwise.translation.item import Item
 from termwise.translation.result import Translation
-
-T = TypeVar("T")
 
 
 class Translator(Frontend):
@@ -46,7 +44,7 @@ class Translator(Frontend):
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
-    def begin(self, work: Awaitable[T]) -> Future[T]:
+    def begin[T](self, work: Awaitable[T]) -> Future[T]:
         """Start work on the service, which has an event loop of its own."""
 
         async def awaited() -> T:
@@ -54,7 +52,7 @@ class Translator(Frontend):
 
         return asyncio.run_coroutine_threadsafe(awaited(), self._loop)
 
-    def run(self, work: Awaitable[T]) -> T:
+    def run[T](self, work: Awaitable[T]) -> T:
         future = self.begin(work)
         try:
             return future.result()
@@ -77,7 +75,7 @@ class Translator(Frontend):
             return self._ask(Service.upload, file.name, chunks())
         return file
 
-    def _ask(self, method: Method[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+    def _ask[**P, T](self, method: Method[P, T], *arguments: P.args, **named: P.kwargs) -> T:
         return self.run(method(self.service, *arguments, **named))
 
     def _translate(self, options: Options, items: Iterable[Item]) -> Iterator[Translation]:
@@ -90,7 +88,7 @@ class Translator(Frontend):
 
     def _translate_document(
         self, options: Options, file: SourceFile, retranslate: bool
-    ) -> Generator[Progress | TranslatedDocument, None, None]:
+    ) -> Generator[Progress | TranslatedDocument]:
         work = partial(self.service.translate_document, options, file, retranslate)
         return self.iterate(with_updates(work))
 
@@ -118,7 +116,7 @@ class Translator(Frontend):
         options = self.options(source_language, target_language, settings)
         return self.run(self.service.check_documents(options, list(map(SourceFile.at, files))))
 
-    def iterate(self, results: AsyncGenerator[T, None]) -> Generator[T, None, None]:
+    def iterate[T](self, results: AsyncGenerator[T]) -> Generator[T]:
         try:
             while result := self.run(anext(results, None)):
                 yield result

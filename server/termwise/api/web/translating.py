@@ -55,7 +55,7 @@ async def _events(service: Service, options: Options, item: Item) -> AsyncIterat
             yield {
                 "match": {"score": int(score), **unit._asdict(), "context": asdict(unit.context)}
             }
-    updates: AsyncGenerator[str | Translation, None] = with_updates(
+    updates: AsyncGenerator[str | Translation] = with_updates(
         partial(service.translate, options, item)
     )
     async with aclosing(updates):

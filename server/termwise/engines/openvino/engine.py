@@ -46,7 +46,7 @@ class OpenVinoEngine(Engine):
             for inbox in self._inboxes.values():
                 inbox.put_nowait({"error": self._failure})
 
-    async def _run(self, request: Request, scored: str = "") -> AsyncGenerator[Message, None]:
+    async def _run(self, request: Request, scored: str = "") -> AsyncGenerator[Message]:
         if self._failure:
             raise TransientError(self._failure)
         prompt, likely, id_ = request.prompt, request.likely_answer, next(self._ids)
@@ -84,7 +84,7 @@ class OpenVinoEngine(Engine):
             if running is request:
                 self._worker.send({"reprioritise": id_, "priority": priority})
 
-    async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+    async def stream(self, request: Request) -> AsyncGenerator[Chunk]:
         async with aclosing(self._run(request)) as messages:
             async for message in messages:
                 yield Chunk(message["text"], message["complete"])

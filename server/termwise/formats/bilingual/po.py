@@ -67,7 +67,7 @@ def _plural_rule(header: Entry, stated: str, languages: Pair, found: Sequence[En
     for tag in (languages.target.replace("-", "_"), primary(languages.target)):
         try:
             return str(get_plural(tag).plural_forms)
-        except (UnknownLocaleError, ValueError):
+        except UnknownLocaleError, ValueError:
             continue
     return "nplurals=2; plural=(n != 1);"
 
@@ -79,7 +79,7 @@ def _examples(file: SourceFile, rule: str) -> list[list[int]]:
         form = gettext.c2py(expression)
         numbers = (*range(1, 130), 0, 1_000_000)
         return [[n for n in numbers if form(n) == index] for index in range(int(count))]
-    except (ValueError, ArithmeticError, SyntaxError):
+    except ValueError, ArithmeticError, SyntaxError:
         raise file.error("the header's Plural-Forms is not a valid rule") from None
 
 

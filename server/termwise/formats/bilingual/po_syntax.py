@@ -31,7 +31,7 @@ def decode(file: SourceFile) -> tuple[str, str]:
         raise file.error(f"the header names an unknown charset, {stated}") from None
 
 
-def _unescaped(found: "regex.Match[str]") -> str:
+def _unescaped(found: regex.Match[str]) -> str:
     octal, hexadecimal, sign = found.groups()
     return _NAMED.get(sign, sign) if sign else chr(int(octal or hexadecimal, 8 if octal else 16))
 
@@ -51,7 +51,7 @@ class Entry:
     is_changed: bool = False
 
     @staticmethod
-    def new_header(newline: str) -> "Entry":
+    def new_header(newline: str) -> Entry:
         return Entry(0, newline, [], [f'msgid ""{newline}'], [], targets=[""])
 
     @property
@@ -81,7 +81,7 @@ class Entry:
         self.targets = [*self.targets, *[""] * forms][:forms]
         self.targets[index] = text
         keys = [f"msgstr[{n}]" if self.plural else "msgstr" for n in range(forms)]
-        written = map(self._written, keys, self.targets)
+        written = map(self._written, keys, self.targets, strict=True)
         self.target_lines = [line for lines in written for line in lines]
         flags = next((n for n, line in enumerate(self.comments) if line.startswith("#,")), None)
         if flags is None:

@@ -35,7 +35,7 @@ class Wrapper:
     is_unique: bool = False
     """As a link is. Mere formatting may be repeated or left out."""
     properties: Sequence[Element] = ()
-    translated: "Wrapper | None" = None
+    translated: Wrapper | None = None
     """What stands in its place around a translation, if not itself."""
 
 

@@ -30,7 +30,7 @@ class Node:
     start: str
     name: str = ""
     attributes: dict[str, str] = field(default_factory=dict)
-    children: list["Node | Chars"] = field(default_factory=list)
+    children: list[Node | Chars] = field(default_factory=list)
     end: str = ""
 
 

@@ -84,7 +84,7 @@ def shared_out(text: str, sources: Sequence[str]) -> list[str]:
         shares.append(share + "".join(f"</{tag['name']}>" for tag in reversed(still_open)))
     # With fewer words than cues, the last word stays on the screen.
     shares += shares[-1:] * (len(sources) - len(shares))
-    return list(map(_with_times, shares, sources))
+    return list(map(_with_times, shares, sources, strict=False))
 
 
 def _with_times(text: str, source: str) -> str:
@@ -109,7 +109,7 @@ def wrapped(text: str, breaks: Sequence[str]) -> str:
         return text
     width = _length(text) + (0 if text.isascii() else len(_WIDE.findall(text)))
     first, *lines = _parts(text, [1] * (len(breaks) + 1)) if width >= _SHORT_LINE else [text]
-    return first + "".join(map(str.__add__, breaks, lines))
+    return first + "".join(map(str.__add__, breaks, lines, strict=False))
 
 
 def _length(text: str) -> int:

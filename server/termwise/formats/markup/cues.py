@@ -57,7 +57,7 @@ class Cue(NamedTuple):
     vanishes: float
 
     @staticmethod
-    def of(head: "regex.Match[str]", text_end: int) -> "Cue":
+    def of(head: regex.Match[str], text_end: int) -> Cue:
         """From a match that begins with `TIMES`."""
         return Cue(head.end("settings"), text_end, _seconds(head["from"]), _seconds(head["to"]))
 

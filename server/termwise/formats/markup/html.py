@@ -82,7 +82,7 @@ class Markup:
     """Else it is XML, of which nothing is known: every tag is inline."""
     ignored: frozenset[str] = frozenset()
     """Further elements whose content is not translated."""
-    syntax: "regex.Pattern[str]" = MARKUP
+    syntax: regex.Pattern[str] = MARKUP
     has_components: bool = False
     """Then <Link> is one, and not HTML's <link>."""
 
@@ -103,12 +103,12 @@ class Markup:
                 run.append(token)
         return [*pieces, *self._paragraph([*run, text_token(written[done:])], keeps_space)]
 
-    def _name(self, tag: "regex.Match[str]") -> str:
+    def _name(self, tag: regex.Match[str]) -> str:
         name: str = tag["name"] or ""
         is_component = self.has_components and not name.isupper() and name != "Code"
         return name if is_component else name.lower()
 
-    def token(self, found: "regex.Match[str]") -> tuple[Token, int]:
+    def token(self, found: regex.Match[str]) -> tuple[Token, int]:
         """And where it ends: an element that is not translated is one token."""
         if not found["name"]:
             return Token((found[0],), Kind.STANDALONE), found.end()
@@ -131,7 +131,7 @@ class Markup:
         raw = (found[0],) if is_plain else tuple(self._tag(found, name, attributes))
         return Token(raw, Kind.STANDALONE if is_empty else Kind.OPEN, name), found.end()
 
-    def _tag(self, found: "regex.Match[str]", name: str, known: dict[str, str]) -> Iterator[Piece]:
+    def _tag(self, found: regex.Match[str], name: str, known: dict[str, str]) -> Iterator[Piece]:
         written, done = found.string, found.start()
         target = self.languages.target
         direction = "rtl" if languages.is_right_to_left(target) else "ltr"
@@ -189,7 +189,7 @@ def template_tokens(written: str, read: Callable[[str], str]) -> list[Token]:
     ]
 
 
-def _one_space(spaces: "regex.Match[str]") -> str:
+def _one_space(spaces: regex.Match[str]) -> str:
     return "\n" if spaces[0].strip(" \t\f") else " "
 
 
@@ -211,7 +211,7 @@ def _attribute_text(quote: str, text: str) -> str:
     return escaped.replace(quote, html.escape(quote)) if quote else f'"{html.escape(text)}"'
 
 
-def _element_end(start: "regex.Match[str]", name: str) -> int:
+def _element_end(start: regex.Match[str], name: str) -> int:
     """One whose end tag is left out ends at the next block."""
     tags = regex.compile(rf"<(/?){regex.escape(name)}(?=[\s/>])[^>]*>", regex.I)
     depth = 1

@@ -75,7 +75,7 @@ class _Blocks:
             markup = replace(markup, syntax=regex.compile(f"{marks}|{TAGS.pattern}", regex.S))
         return self._cut(first, end, markup.pieces(self._body[first:end]))
 
-    def _dialect(self, found: "regex.Match[str]", line: int) -> list[Piece]:
+    def _dialect(self, found: regex.Match[str], line: int) -> list[Piece]:
         """The parser's text has line feeds alone, so places are found by line and column."""
 
         def place(offset: int) -> int:

@@ -88,7 +88,7 @@ def parser(is_mdx: bool) -> MarkdownIt:
     return own
 
 
-def _block(state: StateBlock, found: "regex.Match[str]", line: int, end_line: int) -> bool:
+def _block(state: StateBlock, found: regex.Match[str], line: int, end_line: int) -> bool:
     state.line = line + 1 + found[0].count("\n")
     token = state.push("dialect", "", 0)
     token.map, token.meta = [line, state.line], {"found": found}
@@ -105,7 +105,7 @@ def _block(state: StateBlock, found: "regex.Match[str]", line: int, end_line: in
     return True
 
 
-def _labelled(state: StateBlock, label: "regex.Match[str]", line: int, end_line: int) -> bool:
+def _labelled(state: StateBlock, label: regex.Match[str], line: int, end_line: int) -> bool:
     before = state.bMarks[line], state.tShift[line], state.sCount[line]
     indent = state.sCount[line] + (min(len(label[0]), _INDENT) if label["definition"] else _INDENT)
     state.bMarks[line], state.tShift[line], state.sCount[line] = label.end(), 0, indent

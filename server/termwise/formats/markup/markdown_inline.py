@@ -146,7 +146,7 @@ class Inline:
             tokens.append(token._replace(raw=tuple(map(as_written, token.raw))))
         return tokens + [text_token(content[done:])] * (done < len(content))
 
-    def _link_end(self, found: "regex.Match[str]", text: str) -> tuple[Piece, ...]:
+    def _link_end(self, found: regex.Match[str], text: str) -> tuple[Piece, ...]:
         """Empty if the brackets are no link. One that is found by its text gets that as a label."""
         if found["title"]:
             start, end = found.span("title")
@@ -165,7 +165,7 @@ def _argument(text: str) -> str:
     return " ".join(text.split()).translate(str.maketrans('"{}\\', "”()/"))
 
 
-def _emphasis(found: "regex.Match[str]", tokens: list[Token], opened: list[int]) -> Token:
+def _emphasis(found: regex.Match[str], tokens: list[Token], opened: list[int]) -> Token:
     """A mark is text until its partner turns up."""
     mark = found[0]
     before = found.string[found.start() - 1 : found.start()] or " "

@@ -31,7 +31,7 @@ class OnceTranslated(str):
 
 
 class Token(NamedTuple):
-    raw: Sequence["Piece"]
+    raw: Sequence[Piece]
     kind: Kind | None = None
     """None for text."""
     value: str = ""
@@ -132,7 +132,7 @@ class Text:
         self.holes: list[Hole] = []
 
     @staticmethod
-    def read(file: SourceFile, stated: Callable[[bytes], str] = lambda _: "utf-8") -> "Text":
+    def read(file: SourceFile, stated: Callable[[bytes], str] = lambda _: "utf-8") -> Text:
         data = file.data()
         mark = next(filter(data.startswith, _MARKS), b"")
         label = stated(data)

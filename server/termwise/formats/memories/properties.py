@@ -70,7 +70,7 @@ def _date(written: str) -> str:
     try:
         moment = datetime.fromisoformat(written)
         return iso_date(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return ""
 
 

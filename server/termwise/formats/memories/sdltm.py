@@ -49,7 +49,7 @@ def _opened(file: SourceFile) -> Iterator[sqlite3.Connection]:
             database.text_factory = lambda data: data.decode(errors="replace")
             database.row_factory = sqlite3.Row
             yield database
-    except (sqlite3.Error, IndexError, UnicodeDecodeError):
+    except sqlite3.Error, IndexError, UnicodeDecodeError:
         raise file.error(f"damaged, or not a Trados memory; {_ADVICE}") from None
 
 
@@ -78,7 +78,7 @@ def read_pairs(file: SourceFile, wanted: Pair, reading: Reading) -> Iterator[tmx
             ids: dict[object, int] = {}
             try:
                 roots = [etree.fromstring(_bytes(row[f"{side}_segment"]), parser) for side in sides]
-            except (etree.XMLSyntaxError, KeyError):
+            except etree.XMLSyntaxError, KeyError:
                 reading.note("Left out, as the text is damaged or has a control character")
                 damaged += 1
                 yield None

@@ -57,16 +57,16 @@ class Opaque:
 class Frozen:
     """Items that stay together and as they are."""
 
-    items: list["Item"]
+    items: list[Item]
 
 
 @dataclass
 class Group:
     """Content inside an element, as a link's is; or between two marks, as a field's is."""
 
-    items: list["Item"]
-    opening: list["Item"]
-    closing: list["Item"] = field(default_factory=list)
+    items: list[Item]
+    opening: list[Item]
+    closing: list[Item] = field(default_factory=list)
     inside: Element | None = None
 
 

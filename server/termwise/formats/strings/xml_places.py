@@ -27,7 +27,7 @@ class Place:
     inner: Span
     comment: str = ""
     """Those right before it, or beside it."""
-    children: list["Place"] = field(default_factory=list)
+    children: list[Place] = field(default_factory=list)
 
 
 def read_places(file: SourceFile) -> tuple[Text, Place]:

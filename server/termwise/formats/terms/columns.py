@@ -130,7 +130,7 @@ class _Header:
                 language = self._pair.target if is_target else self._pair.source
                 self.columns.append(self._column(index, language))
         elif source is not None and target is not None:
-            self.columns = [*map(self._column, (source, target), self._pair)]
+            self.columns = [*map(self._column, (source, target), self._pair, strict=True)]
             self.is_complete = True
         elif source is not None and None in self._language_columns:  # one term in each row
             column = self._column(source, self._pair.source)

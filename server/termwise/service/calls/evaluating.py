@@ -30,8 +30,8 @@ class EvaluatingCalls(OperatingCalls):
         asked: Sampling,
         aligner: str,
         folder: Path | None,
-        progress: "ShowProgress",
-    ) -> tuple["Evaluation", str]:
+        progress: ShowProgress,
+    ) -> tuple[Evaluation, str]:
         """And the signature that reproduces it."""
         from termwise.evaluation import samples
         from termwise.evaluation.conditions import Experiment

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from termwise.base.errors import NotFoundError, TermwiseError, told
 from termwise.documents.drafting import Drafting
@@ -22,8 +22,6 @@ from termwise.store.job_file import JobFile
 from termwise.translation.result import Translation
 from termwise.translation.setup import Setup
 
-T = TypeVar("T")
-
 _CHECKED_AT_ONCE = 100
 _LEAST_MATCH = 50
 
@@ -36,7 +34,7 @@ class JobDrafts(DocumentCalls):
             raise NotFoundError("the server no longer has this job")
         return profile
 
-    async def _with_file(self, job_id: str, use: Callable[[JobFile], T]) -> T:
+    async def _with_file[T](self, job_id: str, use: Callable[[JobFile], T]) -> T:
         def run() -> T:
             with self._runtime.store.jobs.open(job_id) as file:
                 return use(file)
@@ -74,7 +72,9 @@ class JobDrafts(DocumentCalls):
 
         return await self._runtime.job_work.opened(job_id, read)
 
-    async def _review(self, job: OpenJob, change: Callable[[Review], T], learns: bool = False) -> T:
+    async def _review[T](
+        self, job: OpenJob, change: Callable[[Review], T], learns: bool = False
+    ) -> T:
         runtime, options = self._runtime, job.options
         setup = await runtime.setups.current(options)
         self._profile_of(options.job)  # or its memory's folder would be made again

@@ -34,7 +34,7 @@ class SegmentCalls(Calls):
 
     def translate_many(
         self, requests: AsyncIterable[tuple[Options, Item]]
-    ) -> AsyncGenerator[Translation, None]:
+    ) -> AsyncGenerator[Translation]:
         """In the requests' order."""
         translate: Callable[[Options, Item], Coroutine[Any, Any, Translation]] = self.translate
 
