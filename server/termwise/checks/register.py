@@ -29,7 +29,8 @@ def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[st
 
     def verbs(words: list[str], pattern: str, *endings: str) -> Iterator[str]:
         for word in words:
-            lemmas = (analyse(word.lower() + ending).lemma for ending in ("", *endings))
+            swaps = (ending.split(":") for ending in (":", *endings))
+            lemmas = (analyse(word.lower().removesuffix(old) + new).lemma for old, new in swaps)
             if any(regex.fullmatch(pattern, f"{lemma} {word.lower()}") for lemma in lemmas):
                 yield word
 

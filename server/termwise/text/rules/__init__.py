@@ -76,7 +76,7 @@ class Rules:
     verb_address: Sequence[str] = ()  # the same, as patterns for "lemma form"
     imperatives: Sequence[str] = ()  # the same for a clause's first word, if the source orders
     before_order: str = ""  # a pattern for the words that may stand before that first word
-    verb_endings: str = ""  # added to a verb that is also a noun, they give what is only a verb
+    verb_endings: str = ""  # OLD:NEW; they turn a verb that is also a noun into only a verb
     you: str = ""  # a pattern for addressing the reader, where there is one way
     order: str = ""  # a pattern for an instruction's start
 
