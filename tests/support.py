@@ -117,16 +117,18 @@ def termwise(*arguments, stdin=b"", env=None, cwd=None):
             cwd=cwd,
             check=False,
         )
-        return Done(done.returncode, done.stdout.decode(), done.stderr.decode())
+        return Done(done.returncode, _text(done.stdout), _text(done.stderr))
     streams = {
         name: io.TextIOWrapper(io.BytesIO(data), "utf-8", write_through=True)
         for name, data in (("stdin", stdin), ("stdout", b""), ("stderr", b""))
     }
     with mock.patch.multiple(sys, argv=command, **streams), chdir(cwd or "."):
         status = main.run()
-    return Done(
-        status, *(streams[name].buffer.getvalue().decode() for name in ("stdout", "stderr"))
-    )
+    return Done(status, *(_text(streams[name].buffer.getvalue()) for name in ("stdout", "stderr")))
+
+
+def _text(output):
+    return output.decode().replace(os.linesep, "\n")
 
 
 class Done(NamedTuple):

@@ -9,7 +9,7 @@ import sys
 import httpx
 import pytest
 
-from support import EXAMPLES, ScriptedEngine, termwise
+from support import EXAMPLES, ScriptedEngine, posix_only, termwise
 from termwise import Client, EngineError, InputError, NotFoundError
 from termwise.api import certificate, peers
 from termwise.api.access import Access
@@ -130,6 +130,7 @@ def test_another_sites_page_is_refused(http, engine, headers):
     assert not any(name.startswith("access-control") for name in answer.headers)
 
 
+@posix_only
 def test_the_store_is_its_owners_alone(translator, tmp_path):
     translator.save_profile("a", "en", "de", termbases=[EXAMPLES / "pumps.tbx"])
     translator.confirm("a", "b", profile="a")
@@ -175,6 +176,7 @@ def test_only_an_open_connection_has_an_owner(is_own):
     with socket.create_server(("127.0.0.1", 0)) as server:
         client = socket.create_connection(server.getsockname())
         ends = [peers.End.of(*own.getsockname()) for own in (client, server)]
+        client.send(b"a")
         assert is_own(*ends)
         client.close()
         assert not is_own(*ends) and not is_own(ends[1], ends[1])

@@ -74,7 +74,7 @@ def test_a_job_is_reviewed_with_the_keyboard_alone(page, client, start, write):
     keys(page, "Enter", "End", "Backspace", "!")
     with page.expect_download() as download:
         keys(page, "Control+S")
-    assert download.value.path().read_text() == (
+    assert download.value.path().read_text("utf-8") == (
         "<p>Das <b>Ventil</b> zudrehen.</p><p>5 Minuten warten.</p><p>Die Pumpe putzen!</p>\n"
         "<p>Das <i>Ventil</i> zudrehen.</p>"
     )

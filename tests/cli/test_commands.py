@@ -87,13 +87,13 @@ def test_files_are_never_overwritten_unasked_and_a_bad_one_stops_no_other(server
     good, bad = write("a.jsonl", json.dumps(line)), write("b.jsonl", "{}\n")
     asked = ("translate", *ES_EN, "--server", server)
     done = termwise(*asked, bad, good)
-    (result,) = json_lines(good.with_name("a.en.jsonl").read_text())
+    (result,) = json_lines(good.with_name("a.en.jsonl").read_text("utf-8"))
     assert done.returncode == 2 and "b.jsonl, line 1" in done.stderr
     assert result.keys() == {*line, "target", "findings"} and "house</b>" in result["target"]
     assert "--force" in termwise(*asked, good).stderr
     assert termwise(*asked, good, "--force").returncode == 0
     assert "replace an input" in termwise(*asked, good, "-o", good, "--force").stderr
-    assert json.loads(good.read_text()) == line
+    assert json.loads(good.read_text("utf-8")) == line
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_no_python_code_connects_beyond_loopback(write, tmp_path, engine):
     asked = ("translate", "--text", "La casa.", *ES_EN, "--model", TEST_MODEL, "--engine", engine)
     done = termwise(*asked, env=env)
     assert done.stdout.count("\n") == 1 and "house" in done.stdout
-    hosts = set((tmp_path / "connections").read_text().split())
+    hosts = set((tmp_path / "connections").read_text("utf-8").split())
     assert {host for host in hosts if not host.startswith("/")} <= {"127.0.0.1"}
     assert hosts or engine != "llamacpp"
 

@@ -1,15 +1,14 @@
 """Where `translate` writes, and what it says of the rest."""
 
-import os
+from pathlib import Path
 
 import pytest
 
-from support import ScriptedEngine, json_lines, termwise
+from support import ScriptedEngine, json_lines, posix_only, termwise
 from termwise import InputError
 from termwise.documents import output
 
 EN_DE = ("--from", "en", "--to", "de")
-on_posix = pytest.mark.skipif(os.name != "posix", reason="modes and links are POSIX's")
 
 
 @pytest.fixture
@@ -41,11 +40,11 @@ def test_a_folder_is_delivered_with_its_other_files(translate, write, tmp_path):
     write("site/terms.csv", "valve,Ventil\n")
     done = translate("site", *EN_DE, "-t", "site/terms.csv")
     assert files_in(tmp_path / "site.de") == [".htaccess", "flyer.pdf", "img/a.png", "index.html"]
-    assert (tmp_path / "site.de/img/a.png").read_text() == "img/a.png"
+    assert (tmp_path / "site.de/img/a.png").read_text("utf-8") == "img/a.png"
     for name in ("img/a.png", "flyer.pdf"):
-        assert f"site/{name}: not translated, but copied" in done.stderr
+        assert f"{Path('site', name)}: not translated, but copied" in done.stderr
     for name in (".git", ".env", "terms.csv"):
-        assert f"site/{name}: skipped, as it is" in done.stderr
+        assert f"{Path('site', name)}: skipped, as it is" in done.stderr
 
 
 @pytest.mark.usefixtures("site")
@@ -53,10 +52,10 @@ def test_an_image_that_was_localised_is_not_replaced_unasked(translate, write, t
     (tmp_path / "site.de/img").mkdir(parents=True)
     image = write("site.de/img/a.png", "German")
     assert "a.png: exists; add --force" in translate("site", *EN_DE).stderr
-    assert image.read_text() == "German"
+    assert image.read_text("utf-8") == "German"
 
 
-@on_posix
+@posix_only
 @pytest.mark.usefixtures("site")
 def test_a_link_takes_no_file_from_outside_along(translate, write, tmp_path):
     (tmp_path / "site/key.pem").symlink_to(write("key.pem", "private"))
@@ -71,10 +70,10 @@ def test_each_language_gets_its_files(translate, write, tmp_path):
     asked = (*EN_DE, "--to", "fr", "--to", "German")
     assert translate("a.txt", *asked, "--tmx", "job.tmx").returncode == 0
     for language, text in (("de", "Öffnen."), ("fr", "Ouvrez.")):
-        assert (tmp_path / f"a.{language}.txt").read_text() == text
-        assert text in (tmp_path / f"job.{language}.tmx").read_text()
+        assert (tmp_path / f"a.{language}.txt").read_text("utf-8") == text
+        assert text in (tmp_path / f"job.{language}.tmx").read_text("utf-8")
     translate("site", *asked, "-o", "out")
-    assert "Ouvrez." in (tmp_path / "out/fr/index.html").read_text()
+    assert "Ouvrez." in (tmp_path / "out/fr/index.html").read_text("utf-8")
     assert files_in(tmp_path / "out/de") == files_in(tmp_path / "out/fr")
     assert translate("--text", "Open it.", *asked).stdout == "Öffnen.\nOuvrez.\n"
     lines = json_lines(translate("a.txt", *asked, "--json").stdout)
@@ -105,19 +104,19 @@ def test_which_suffixes_fit(tmp_path, source, good, bad):
         output.destination(tmp_path / source, "de", tmp_path / bad)
 
 
-@on_posix
+@posix_only
 @pytest.mark.parametrize("mode", [0o600, 0o664])
 def test_a_replaced_file_keeps_its_mode(translate, write, mode):
     write("a.txt", "Open it.")
     (old := write("a.de.txt", "old")).chmod(mode)
     translate("a.txt", *EN_DE, "--force")
-    assert (old.read_text(), old.stat().st_mode & 0o777) == ("Öffnen.", mode)
+    assert (old.read_text("utf-8"), old.stat().st_mode & 0o777) == ("Öffnen.", mode)
 
 
-@on_posix
+@posix_only
 def test_the_longest_name_is_written_and_a_longer_one_refused(translate, write):
     path = write(f"{'阀' * 82}.txt", "Open it.")
     assert translate(path, *EN_DE).returncode == 0
-    assert path.with_suffix(".de.txt").read_text() == "Öffnen."
+    assert path.with_suffix(".de.txt").read_text("utf-8") == "Öffnen."
     done = translate(write(f"{'阀' * 83}.txt", "Open it."), *EN_DE)
     assert done.returncode == 2 and "name too long" in done.stderr

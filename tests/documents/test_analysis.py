@@ -1,5 +1,7 @@
 """Words by match band."""
 
+import os
+
 import pytest
 
 from support import json_lines, termwise, tmx
@@ -69,9 +71,9 @@ def test_repetitions_count_across_files_and_a_bad_file_stops_no_other(analyse, w
     write("job/c.md", "Open the lid.\n\nStop.")
     write("job/logo.png", "")
     done = analyse("job", *EN_DE)
-    assert done.returncode == 2 and "job/b.docx: " in done.stderr
-    assert "job/logo.png: not counted" in done.stderr
-    assert [line.split() for line in done.stdout.splitlines()] == [
+    assert done.returncode == 2 and f"job{os.sep}b.docx: " in done.stderr
+    assert f"job{os.sep}logo.png: not counted" in done.stderr
+    assert [line.split() for line in done.stdout.replace(os.sep, "/").splitlines()] == [
         ["file", "segments", "words", *BAND_NAMES],
         ["job/a.txt", *"260300003"],
         ["job/c.md", *"240300001"],

@@ -201,7 +201,7 @@ def test_the_commands(write, tmp_path):
     assert "b.xlf segment 1: tags: <g1> is missing" in done.stderr
     assert "b.xlf segment 2: placeholders: {name} is missing" in done.stderr
     assert done.stderr.endswith("a.de.html: 3 segments, 1 untranslated, 2 with findings\n")
-    assert (tmp_path / "a.de.html").read_text().endswith(" Hallo. Stay.</p>")
+    assert (tmp_path / "a.de.html").read_text("utf-8").endswith(" Hallo. Stay.</p>")
     write("c.html", "<p>Close the <i>valve</i>. Hello {name}. Stay.</p>")
     done = run("merge", "b.xlf", "--original", "c.html")
     assert done.returncode == 2 and "another original" in done.stderr

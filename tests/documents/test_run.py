@@ -108,7 +108,9 @@ def test_a_folder_with_a_report_and_a_tmx(translate, write, tmp_path):
     write("job/logo.png", "")
     done = translate("job", *EN_DE, "-t", PUMPS, "--report", "r.html", "--tmx", "job.tmx")
     assert done.returncode == 2 and "old.doc: .doc files are not supported" in done.stderr
-    assert (tmp_path / "job.de/sub/a.html").read_text().startswith("<p>Ventil schließen.</p>")
+    assert (
+        (tmp_path / "job.de/sub/a.html").read_text("utf-8").startswith("<p>Ventil schließen.</p>")
+    )
     report = etree.HTML((tmp_path / "r.html").read_bytes())
     assert [mark.text for mark in report.iter("mark")] == ["valve", "Ventil"]
     assert not report.xpath("//script|//link|//img")
@@ -131,7 +133,7 @@ def test_after_kill_9_the_same_command_goes_on(write, tmp_path):
     assert os.listdir(tmp_path / "out") == ["a.en.txt"]  # noqa: PTH208
     done = termwise(*asked, cwd=tmp_path)
     assert done.returncode == 0 and json_lines(done.stdout)[0]["origin"]["kind"] == "cache"
-    assert len((tmp_path / "out/b.en.txt").read_text().splitlines()) == 60
+    assert len((tmp_path / "out/b.en.txt").read_text("utf-8").splitlines()) == 60
     assert termwise(*asked, cwd=tmp_path).returncode == 2
 
 
@@ -152,9 +154,9 @@ def test_check_needs_no_model(write, tmp_path):
         "tags",
         "numbers",
     }
-    assert (tmp_path / "r.html").read_text().index("Hähne") < (
+    assert (tmp_path / "r.html").read_text("utf-8").index("Hähne") < (
         tmp_path / "r.html"
-    ).read_text().index("Das ")
+    ).read_text("utf-8").index("Das ")
     write("m.tmx", tmx(("A valve.", "Ein Hahn.")))
     assert json_lines(check("m.tmx", "--json").stdout)[0]["findings"][0]["id"] == "term-missing"
     assert check(write("a.txt", "a"), *EN_DE).returncode == 2

@@ -18,7 +18,7 @@ SETTINGS = ("--served-model-name", "smollm2-135m", "--scheduling-policy", "prior
 
 @contextmanager
 def balancer(folder, ports):
-    own, settings = free_port(), (ROOT / "deploy/nginx.conf").read_text()
+    own, settings = free_port(), (ROOT / "deploy/nginx.conf").read_text("utf-8")
     for number, port in enumerate(ports, start=1):
         settings = settings.replace(f"vllm-{number}:8000", f"127.0.0.1:{port}")
     (folder / "nginx.conf").write_text(settings.replace("listen 8000", f"listen 127.0.0.1:{own}"))

@@ -107,7 +107,7 @@ def test_mbert_aligns_a_memory_too_small_for_statistics(tmp_path):
     out = tmp_path / "t.csv"
     done = termwise("mine", EXAMPLES / "pumps.tmx", "-o", out, "--aligner", "mbert")
     assert done.returncode == 0, done.stderr
-    assert "hose,manguera" in out.read_text() and "pump,bomba" in out.read_text()
+    assert "hose,manguera" in out.read_text("utf-8") and "pump,bomba" in out.read_text("utf-8")
 
 
 FORMULA = MinedPair("a", "b", 0.5, 2, 1, ("=1+1 <&>", "@x \x01"))

@@ -172,7 +172,7 @@ def test_the_shipped_jar_is_built_from_these_sources(tmp_path):
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     termwise("plugin", "install", "omegat", "--config-dir", tmp_path)
     manifest = zipfile.Path(tmp_path / "plugins/termwise-omegat.jar", "META-INF/MANIFEST.MF")
-    assert f"Termwise-Sources: {digest[:32]}" in manifest.read_text()
+    assert f"Termwise-Sources: {digest[:32]}" in manifest.read_text("utf-8")
 
 
 @pytest.mark.omegat
@@ -195,4 +195,6 @@ def test_an_extract_is_translated_in_omegat_and_merged(write, tmp_path):
     command = [*DEBIANS, tmp_path, f"--config-dir={tmp_path / 'settings'}"]
     subprocess.run([*command, "--mode=console-translate", "--quiet"], check=True)
     termwise("merge", "target/a.xlf", "--original", "a.html", cwd=tmp_path)
-    assert (tmp_path / "a.de.html").read_text() == "<p>Das <b>Ventil</b> schließen. Wait.</p>"
+    assert (tmp_path / "a.de.html").read_text(
+        "utf-8"
+    ) == "<p>Das <b>Ventil</b> schließen. Wait.</p>"

@@ -112,7 +112,7 @@ def test_a_crashed_engine_is_reported_comes_back_and_costs_no_segment(real_serve
 
     def crash():
         lists = Path(f"/proc/{real_server.process.pid}/task").glob("*/children")
-        for pid in (pid for path in lists for pid in path.read_text().split()):
+        for pid in (pid for path in lists for pid in path.read_text("utf-8").split()):
             os.kill(int(pid), signal.SIGKILL)
 
     assert health() == (True, 200)
@@ -161,9 +161,10 @@ def test_kill_9_at_any_moment_loses_nothing_that_was_acknowledged(tmp_path, writ
             since = len(acknowledged)
             for action in actions:
                 pool.submit(repeat, client, action)
-            assert eventually(lambda: len({own for _, own in acknowledged[since:]}) == 2, 60)  # noqa: B023
+            began = eventually(lambda: len({own for _, own in acknowledged[since:]}) == 2, 60)  # noqa: B023
             time.sleep(chance.random() / 3)
             server.process.kill()
+        assert began
     with Translator() as translator:
         units = translator.run(translator.service.read_units(Options(profile="a")))
         stored = Counter(unit.target for unit in units)
@@ -234,7 +235,7 @@ def test_a_download_is_stopped_and_goes_on(tmp_path, by, command):
         released.set()
         assert "a/b" not in termwise("models", env=env).stdout
         assert termwise("models", "pull", "a/b:m.gguf", env=env).returncode == 0
-    assert [path.read_text() for path in tmp_path.rglob("gguf/*.gguf")] == [content]
+    assert [path.read_text("utf-8") for path in tmp_path.rglob("gguf/*.gguf")] == [content]
 
 
 def test_half_a_character_costs_only_its_segment(translator, engine, write):

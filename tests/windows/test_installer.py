@@ -32,7 +32,8 @@ class Account:
 
     def install(self):
         status, _ = wine(os.environ["TERMWISE_INSTALLER"], "/S")
-        shutil.copy(os.environ["WINE_STARTUP"], self.folder / "program/Lib/site-packages")
+        gaps = Path(__file__).with_name("wine_gaps.py")
+        shutil.copy(gaps, self.folder / "program/Lib/site-packages/sitecustomize.py")
         return status
 
     def termwise(self, *arguments, cwd=None):

@@ -5,10 +5,9 @@ import os
 import socket
 import struct
 import sys
-from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -17,7 +16,6 @@ Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 # From Linux's sock_diag(7).
 _NETLINK_SOCK_DIAG, _SOCK_DIAG_BY_FAMILY, _NLM_F_REQUEST, _ALL = 4, 20, 1, 0xFFFFFFFF
 _HEADER, _UID_AND_INODE = struct.Struct("=IHHII"), struct.Struct("=64xII")
-_recent_callers: deque[int] = deque(maxlen=8)
 
 
 class End(NamedTuple):
@@ -58,14 +56,18 @@ def _owner_by_kernel(client: End, server: End) -> int | None:
 
 
 def _is_held_by_own_process(client: End, server: End) -> bool:
-    account = psutil.Process().username()
-    for pid in chain(tuple(_recent_callers), reversed(psutil.pids())):
-        with suppress(psutil.Error):
-            if (process := psutil.Process(pid)).username() == account and any(
-                one.raddr and (End.of(*one.laddr), End.of(*one.raddr)) == (client, server)
-                for one in process.net_connections("tcp")
-            ):
-                if pid not in _recent_callers:
-                    _recent_callers.appendleft(pid)
-                return True
+    for pid, local, remote in _connections():
+        if pid and remote and (End.of(*local), End.of(*remote)) == (client, server):
+            with suppress(psutil.Error):  # another account's process may not even be looked at
+                return psutil.Process(pid).username() == psutil.Process().username()
     return False
+
+
+def _connections() -> Iterator[tuple[int | None, Any, Any]]:
+    try:
+        yield from ((one.pid, one.laddr, one.raddr) for one in psutil.net_connections("tcp"))
+    except psutil.AccessDenied:  # macOS tells only of one's own processes
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                own = process.net_connections("tcp")
+                yield from ((process.pid, one.laddr, one.raddr) for one in own)

@@ -7,7 +7,7 @@ import regex
 
 from termwise.checks.finding import Check, Severity
 from termwise.checks.subject import Subject
-from termwise.terms.morphology import morphology
+from termwise.terms.morphology import morphology, verb_lemmas
 from termwise.text.languages import Formality, Pair
 from termwise.text.rules import rules
 
@@ -27,10 +27,9 @@ def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[st
     theirs, own = rules(pair.source), rules(pair.target)
     side, analyse = list(Formality).index(formality), morphology(pair.target).analyse
 
-    def verbs(words: list[str], pattern: str, *endings: str) -> Iterator[str]:
+    def verbs(words: list[str], pattern: str, is_surely_verb: bool = False) -> Iterator[str]:
         for word in words:
-            swaps = (ending.split(":") for ending in (":", *endings))
-            lemmas = (analyse(word.lower().removesuffix(old) + new).lemma for old, new in swaps)
+            lemmas = [analyse(word.lower()).lemma, *verb_lemmas(word, pair.target) * is_surely_verb]
             if any(regex.fullmatch(pattern, f"{lemma} {word.lower()}") for lemma in lemmas):
                 yield word
 
@@ -44,7 +43,7 @@ def signs(source: str, target: str, pair: Pair, formality: Formality) -> list[st
         clauses = zip(_CLAUSE_END.split(source), _CLAUSE_END.split(target), strict=False)
         for clause in (there for here, there in clauses if regex.match(theirs.order, here)):
             first = _WORD.findall(regex.sub(own.before_order, "", clause, count=1))[:1]
-            found += verbs(first, own.imperatives[side], *own.verb_endings.split())
+            found += verbs(first, own.imperatives[side], is_surely_verb=True)
     return list(dict.fromkeys(found))
 
 

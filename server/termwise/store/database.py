@@ -151,6 +151,10 @@ class Database:
                 self.close()
             self._lock.release()
 
+    def __del__(self) -> None:
+        if self._connection:  # by itself, it would hold its file until the next garbage collection
+            self._connection.close()
+
     def close(self) -> None:
         with self._lock, _counting:
             if self._connection:

@@ -126,6 +126,11 @@ class Store:
 
 
 def _erase(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    path.unlink(missing_ok=True)
+    try:
+        if path.is_dir():
+            shutil.rmtree(path)
+        path.unlink(missing_ok=True)
+    except PermissionError:
+        raise EngineError(
+            f"another program holds {path} open; close it, and Termwise erases it at its next start"
+        ) from None

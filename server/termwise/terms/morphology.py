@@ -183,3 +183,10 @@ class Morphology:
 @cache
 def morphology(tag: str) -> Morphology:
     return Morphology(tag)
+
+
+def verb_lemmas(word: str, language: str) -> list[str]:
+    """Of a word that the dictionary may know only as a noun."""
+    swaps = (ending.split(":") for ending in rules(language).verb_endings.split())
+    forms = (word.lower().removesuffix(old) + new for old, new in swaps)
+    return [morphology(language).analyse(form).lemma for form in forms]

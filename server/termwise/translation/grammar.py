@@ -3,7 +3,7 @@
 import regex
 
 from termwise.alignment.locate import skeleton
-from termwise.terms.morphology import morphology
+from termwise.terms.morphology import morphology, verb_lemmas
 from termwise.text.rules import rules
 from termwise.text.words import tokens
 from termwise.translation.tidying import upper_first
@@ -34,8 +34,7 @@ def is_infinitive(term: str, language: str) -> bool:
 
 def is_verb_form(word: str, term: str, language: str) -> bool:
     """Also where the dictionary knows the word only as a noun."""
-    forms = (word.lower() + ending for ending in rules(language).verb_endings.split())
-    return any(morphology(language).analyse(form).lemma == term.lower() for form in forms)
+    return term.lower() in verb_lemmas(word, language)
 
 
 def is_derived(word: str, term: str, language: str) -> bool:

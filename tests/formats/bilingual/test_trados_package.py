@@ -2,6 +2,7 @@ import gzip
 import re
 import tempfile
 from pathlib import Path
+from zipfile import ZipInfo
 
 import pytest
 from lxml import etree
@@ -41,7 +42,7 @@ def test_the_return_package_has_one_languages_work_and_says_so():
     assert [row.label for row in done.rows] == ["a.sdlxliff: 1", "sub/b.sdlxliff: 1"]
     assert targets(done.data) == ["Closeǂ theǂ valveǂ.", "Stopǂ."]
     assert list(after) == [name for name in before if not name.startswith(("fr-ca", "Tm"))]
-    changed = ["de-de\\a.sdlxliff", "de-de\\sub\\b.sdlxliff"]
+    changed = [name for name in before if name.startswith("de-de") and "old" not in name]
     assert [name for name in after if after[name] != before[name]] == ["job.sdlproj", *changed]
     project = etree.fromstring(after["job.sdlproj"])
     assert (project.get("PackageType"), project.get("PackageGuid")) == ("ReturnPackage", "g")
@@ -125,7 +126,11 @@ def without(data, name):
         (sdlppx({}), "", "no files to translate"),
         (sdlppx(JOB)[:-30], "", "damaged"),
         (without(sdlppx(JOB), "job.sdlproj"), "", "not a .sdlppx file"),
-        (without(sdlppx({**JOB, "b.sdlxliff": []}), "de-de\\b.sdlxliff"), "", "lacks de-DE.b"),
+        (
+            without(sdlppx({**JOB, "b.sdlxliff": []}), ZipInfo("de-de\\b.sdlxliff").filename),
+            "",
+            "lacks de-DE.b",
+        ),
         (sdlppx({"a.sdlxliff": ["<"]}), "", r"a\.sdlxliff\), line 1: malformed XML"),
         (sdlppx(JOB, **{"Tm/a.sdltm": "x"}), "", r"job\.sdlppx: Tm/a\.sdltm: encrypted, or not"),
     ],

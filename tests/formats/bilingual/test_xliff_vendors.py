@@ -85,6 +85,6 @@ def test_wordfasts_locks_hold_and_a_new_target_loses_the_old_ones_marks():
 def test_a_match_gets_wordfasts_score(write, tmp_path):
     write("a.txlf", TXLF % "<trans-unit><source>Go.</source><target/></trans-unit>")
     termwise("translate", "a.txlf", "-m", write("a.tmx", tmx(("Go.", "Los."))), cwd=tmp_path)
-    assert (
-        'state-qualifier="exact-match" w:score="100">Los.<' in (tmp_path / "a.de.txlf").read_text()
-    )
+    assert 'state-qualifier="exact-match" w:score="100">Los.<' in (
+        tmp_path / "a.de.txlf"
+    ).read_text("utf-8")

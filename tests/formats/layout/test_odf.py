@@ -155,7 +155,7 @@ def test_libreoffice_works_out_a_formula_with_the_translated_text(tmp_path):
     (tmp_path / "a.fods").write_bytes(unzipped(done.data)["content.xml"])
     command = ["soffice", f"-env:UserInstallation={(tmp_path / 'own').as_uri()}", "--headless"]
     subprocess.run([*command, "--convert-to", "csv", "a.fods"], cwd=tmp_path, check=True)
-    first, second, _, *results = (tmp_path / "a.csv").read_text().strip().split(",")
+    first, second, _, *results = (tmp_path / "a.csv").read_text("utf-8").strip().split(",")
     assert [first, second, *results] == ["open", "Pumpe", "1", "Pumpe!"]
 
 

@@ -46,7 +46,7 @@ def test_a_status_field_of_the_owners_counts_where_trados_has_none():
 
 
 def test_bad_units_are_left_out_and_named_and_nothing_is_written_beside_the_file(tmp_path):
-    (folder := tmp_path / "a #1 ?%20").mkdir()
+    (folder := tmp_path / "a #1 %20").mkdir()
     data = sdltm(("Stop.", "Halt."), ("Go&#x1;", "Los"), ("Wait", " "))
     (path := folder / "Acme.SDLTM").write_bytes(data[:18] + b"\2\2" + data[20:])  # with a log
     before = path.read_bytes()
