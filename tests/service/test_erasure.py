@@ -73,6 +73,7 @@ def test_a_deletion_that_was_cut_short_is_finished(translator, write, home):
     translator.confirm("One", "Zorbex", profile="a")
     translator.service._runtime.store.delete_profile("a")
     assert files_with(home, "Zorbex")
+    translator.close()
     Translator().close()
     assert files_with(home, "Zorbex") == []
 

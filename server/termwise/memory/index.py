@@ -48,6 +48,11 @@ class Index:
         self._index.config_reader(reload_policy="manual")
         self._searcher = self._index.searcher()
 
+    def release(self) -> None:
+        """Of a deleted memory, whose files Windows erases only once nothing maps them."""
+        self._index = tantivy.Index(self._schema)
+        self._searcher = self._index.searcher()
+
     def extend(self, texts: Iterable[tuple[int, str]]) -> None:
         writer = self._index.writer(_WRITER_BYTES, num_threads=1)
         for id_, text in texts:

@@ -58,6 +58,9 @@ class Memory:
     def is_deleted(self) -> bool:
         return self.units.is_deleted
 
+    def release(self) -> None:
+        self._index.release()
+
     def same_but_for_numbers(self, source: Segment, other_numbers: bool = True) -> list[Unit]:
         """A person's units only, the last added first."""
         wanted = without_numbers(source)

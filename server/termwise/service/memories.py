@@ -49,6 +49,8 @@ class Memories:
         """Those of deleted profiles, and the mining of these."""
         folders = {self._store.confirmed_folder(own.name) for own in self._store.profiles()}
         self._confirmed = {f: own for f, own in self._confirmed.items() if f.parent in folders}
+        for memory in imported:
+            memory.release()
         await _stop([task for own in imported for task in self._mining.pop(own, {}).values()])
 
     def confirmed_pairs(self, profile: str) -> frozenset[Pair]:

@@ -130,7 +130,7 @@ def _erase(path: Path) -> None:
         if path.is_dir():
             shutil.rmtree(path)
         path.unlink(missing_ok=True)
-    except PermissionError:
+    except OSError:
         raise EngineError(
-            f"another program holds {path} open; close it, and Termwise erases it at its next start"
+            f"{path} cannot be erased, as if a program had it open; the next start tries again"
         ) from None
