@@ -1,8 +1,10 @@
+from functools import partial
+
 import httpx
 import pytest
 from hypothesis import settings
 
-from support import serving
+from support import IS_WINE, serving
 from termwise import Client, Translator
 from termwise.api.access import Access
 from termwise.api.servers import Servers
@@ -30,6 +32,12 @@ def own_store(tmp_path, monkeypatch):
     monkeypatch.setenv("TERMWISE_HOME", str(tmp_path / "home"))
     for name in ("MODEL", "ENGINE", "TOKEN", "TLS_CA"):
         monkeypatch.delenv(f"TERMWISE_{name}", raising=False)
+
+
+@pytest.fixture(autouse=IS_WINE)
+def without_llama_cpp(monkeypatch):
+    skip = partial(pytest.skip, "llama.cpp's own server never answers under Wine")
+    monkeypatch.setattr("termwise.engines.llamacpp.LlamaCppEngine.start", lambda _: skip())
 
 
 @pytest.fixture

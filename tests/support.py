@@ -27,6 +27,7 @@ TEST_MODEL = "smollm2-135m"
 PUBLIC_DATA = Path(os.environ.get("TERMWISE_TEST_DATA", ROOT.parent / "shared" / "data"))
 needs_public_data = pytest.mark.skipif(not PUBLIC_DATA.exists(), reason="no public data here")
 
+IS_WINE = os.name == "nt" and "WINEPREFIX" in os.environ
 posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no such thing")
 
 

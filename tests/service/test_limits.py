@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from documents_support import docx, unzipped, zipped
-from support import ScriptedEngine, tmx
+from support import IS_WINE, ScriptedEngine, tmx
 from termwise import Client, InputError
 
 LAUGHS = '<!DOCTYPE r [<!ENTITY e0 "ha">{}]>'.format(
@@ -87,6 +87,7 @@ def test_a_huge_document_is_refused_before_it_is_read(write):
     assert "limit of 1024 MiB" in capped("check", path).stderr
 
 
+@pytest.mark.skipif(IS_WINE, reason="Wine sends a large message in parts, which gRPC cannot take")
 def test_requests_past_the_limits(listen, http):
     with Client(listen()) as client, pytest.raises(InputError, match="limit of 4 MiB"):
         client.confirm("a" * (5 << 20), "b", "en", "de")
