@@ -1,7 +1,6 @@
 """Runs inside Weblate: sets the service up and asks for suggestions through its own views."""
 
 import json
-import subprocess
 import sys
 from pathlib import Path
 
@@ -9,30 +8,28 @@ import django
 
 django.setup()
 
-from django.conf import settings  # noqa: E402
 from django.core.management import call_command  # noqa: E402
 from django.test import Client  # noqa: E402
 from weblate.auth.models import User  # noqa: E402
 from weblate.lang.models import Language  # noqa: E402
 from weblate.trans.models import Component, Project  # noqa: E402
+from weblate.vcs.git import LocalRepository  # noqa: E402
 
 MESSAGES = ["Las casas de %(name)s son grandes.", "El perro come en Acme."]
 
 
 def component():
-    repository = Path(settings.DATA_DIR) / "upstream"
-    repository.mkdir(parents=True)
     header = 'msgid ""\nmsgstr "Language: en\\nContent-Type: text/plain; charset=UTF-8\\n"\n'
     entries = (f'\n#, python-format\nmsgid "{message}"\nmsgstr ""\n' for message in MESSAGES)
-    (repository / "en.po").write_text(header + "".join(entries))
-    git = ["git", "-c", "user.name=a", "-c", "user.email=a@example.com", "-C", repository]
-    for command in (["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "start"]):
-        subprocess.run([*git, *command], check=True)
+    project = Project.objects.create(name="Pumps", slug="pumps", web="https://example.com/")
+    files = {"en.po": (header + "".join(entries)).encode()}
+    LocalRepository.from_files(str(Path(project.full_path, "app")), files)
     return Component.objects.create(
-        project=Project.objects.create(name="Pumps", slug="pumps", web="https://example.com/"),
+        project=project,
         name="App",
         slug="app",
-        repo=repository.as_uri(),
+        repo="local:",
+        vcs="local",
         branch="main",
         filemask="*.po",
         file_format="po",
