@@ -106,7 +106,17 @@ def omegat(program, folder, address, page, token="", trusted=""):
     shutil.copy(EXAMPLES / "pumps.tbx", project / "glossary")
     assert termwise("plugin", "install", "omegat", "--config-dir", settings).returncode == 0
     (settings / "omegat.prefs").write_text(PREFERENCES.format(address, token, trusted))
-    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1000x560x24", "-nolisten", "tcp"]
+    screen = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "1000x560x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
     with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as xvfb:
         display = f":{xvfb.stdout.readline().strip()}"
         command = [*program, f"--config-dir={settings}", project]
@@ -126,13 +136,16 @@ def test_a_translators_session(program, real_server, tmp_path):
         tmx(("El perro come.", "Wrong."), source="es").replace('"de"', '"en"')
     )
     page = "<p>El <b>rodete</b> es nuevo.</p><p>La casa es grande.</p><p>El perro come.</p>"
+    with Client(real_server.address) as client:
+        earlier = client.profiles()
     with (
         omegat(program, tmp_path, real_server.address, page) as window,
         Client(real_server.address) as client,
     ):
         target = window.insert_suggestion("El <b0>rodete</b0> es nuevo.")
         assert "<b0>" in target and "</b0>" in target and "impeller" in target
-        (profile,) = (p for p in client.profiles() if p.name.startswith("pumps (OmegaT"))
+        (profile,) = (p for p in client.profiles() if p not in earlier)
+        assert profile.name.startswith("pumps (OmegaT")
         assert [file.name for file in profile.files.drafts] == ["old.tmx"]
         assert eventually(lambda: b"impeller" in client.export_memory(profile=profile.name))
         assert not window.shows_notice()
