@@ -1,11 +1,9 @@
 """What the tests of stored jobs share."""
 
-import os
-import subprocess
 import sys
 from contextlib import contextmanager
 
-from support import ROOT, Served, eventually
+from support import ROOT, eventually, serving
 
 
 def settled(api, job):
@@ -25,15 +23,9 @@ def files_with(folder, text):
 @contextmanager
 def echo_server(home, port=0, prefix=()):
     """A server process whose engine spells each word backwards. It ends as by `kill -9`."""
-    command = [*prefix, sys.executable, ROOT / "benchmarks/echo_server.py", "serve"]
-    command += ["--grpc", "127.0.0.1:0", "--http", f"127.0.0.1:{port}"]
-    env = os.environ | {"TERMWISE_HOME": str(home)}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:
+    program = (*prefix, sys.executable, ROOT / "benchmarks/echo_server.py")
+    with serving(home, "--http", f"127.0.0.1:{port}", program=program) as server:
         try:
-            url, address = (
-                next(line for line in process.stderr if line.startswith(start)).split()[-1]
-                for start in ("the web page", "serving")
-            )
-            yield Served(process, address, url)
+            yield server
         finally:
-            process.kill()
+            server.process.kill()

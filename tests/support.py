@@ -145,8 +145,8 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def serving(home, *arguments, env=None):
-    command = [sys.executable, "-m", "termwise", "serve", "--grpc", "127.0.0.1:0"]
+def serving(home, *arguments, env=None, program=(sys.executable, "-m", "termwise")):
+    command = [*program, "serve", "--grpc", "127.0.0.1:0"]
     command += ["--http", "127.0.0.1:0", *map(str, arguments)]
     own = {"TERMWISE_HOME": str(home), "TERMWISE_MODEL": os.environ.get("TEST_MODEL", TEST_MODEL)}
     env = (env or os.environ) | own

@@ -41,7 +41,8 @@ PREFERENCES = """<?xml version="1.0" encoding="UTF-8" ?>
     [("win32", "Roaming/OmegaT"), ("darwin", "Library/Preferences/OmegaT"), ("linux", ".omegat")],
 )
 def test_the_folder_of_each_platform(monkeypatch, tmp_path, platform, folder):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setenv("APPDATA", str(tmp_path / "Roaming"))
     assert omegat_folder(platform) == tmp_path / folder
 

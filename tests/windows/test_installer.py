@@ -73,17 +73,17 @@ def account(monkeypatch, tmp_path):
 
 
 def test_from_upgrade_to_uninstalling(account, write, tmp_path):
-    write("términos.csv", "rodete,impeller\n")
+    write("términos.csv", "casa,home\n")
     save = "profiles", "save", "Müller", "--from", "es", "--to", "en", "-t", "términos.csv"
     assert account.termwise(*save, cwd=tmp_path)[0] == 0
     assert account.install() == 0
     assert not (account.folder / "program/Lib/site-packages/pytest").exists()
 
-    write("泵 1.docx", docx("<w:p><w:r><w:t>El rodete es nuevo.</w:t></w:r></w:p>"))
+    write("泵 1.docx", docx("<w:p><w:r><w:t>La casa es grande.</w:t></w:r></w:p>"))
     status, said = account.termwise("translate", "泵 1.docx", "-p", "Müller", cwd=tmp_path)
     assert status == 0 and "泵 1.en.docx" in said
     (slot,) = read("a.docx", (tmp_path / "泵 1.en.docx").read_bytes()).slots
-    assert "impeller" in slot.source.text
+    assert "home" in slot.source.text
 
     with account.started():
         assert get("/main.js").headers["content-type"].startswith("text/javascript")
@@ -94,4 +94,4 @@ def test_from_upgrade_to_uninstalling(account, write, tmp_path):
     wine(account.folder / "uninstall.exe", "/S")
     assert eventually(lambda: not account.folder.exists(), 60)
     assert not list(account.menu.glob("Termwise*"))
-    assert b"rodete" in b"".join(p.read_bytes() for p in account.local.glob("termwise/files/*"))
+    assert b"casa" in b"".join(p.read_bytes() for p in account.local.glob("termwise/files/*"))

@@ -49,7 +49,7 @@ class Index:
         self._searcher = self._index.searcher()
 
     def release(self) -> None:
-        """Of a deleted memory, whose files Windows erases only once nothing maps them."""
+        """It is empty from now on. Windows erases no file that is mapped."""
         self._index = tantivy.Index(self._schema)
         self._searcher = self._index.searcher()
 

@@ -66,6 +66,11 @@ class Resources:
         loaded = (_result(self._loaded.pop(key)) for key in gone)
         return [one for one in loaded if isinstance(one, Memory)]
 
+    def close(self) -> None:
+        for one in map(_result, self._loaded.values()):
+            if isinstance(one, Memory):
+                one.release()
+
     async def _once[T](
         self, role: str, read: Callable[[SourceFile], T], file: File, languages: Pair
     ) -> T:

@@ -62,8 +62,10 @@ class Runtime:
         await self.prefetcher.close()
         await self.model.close()
         await self.memories.close()
+        self.resources.close()
         self.answers.close()
         self.store.close()
+        close_idle()
 
 
 @dataclass(frozen=True)
