@@ -29,6 +29,7 @@ PREFERENCES = """<?xml version="1.0" encoding="UTF-8" ?>
 <termwise_address>{}</termwise_address>
 <termwise_token>{}</termwise_token>
 <termwise_certificate>{}</termwise_certificate>
+<automatically_check_version>false</automatically_check_version>
 <screen_x>0</screen_x><screen_y>0</screen_y>
 <screen_width>1000</screen_width><screen_height>560</screen_height>
 </preference>
@@ -152,14 +153,14 @@ def test_a_translators_session(program, real_server, tmp_path):
         assert not window.shows_notice()
 
         (tmp_path / "pumps/glossary/glossary.txt").write_text("casa\thome\n")
-        window.press("Return")
+        window.press("ctrl+n")
         assert "home" in window.insert_suggestion("La casa es grande.")
         prefetched = client.translate("El perro come.", profile=profile.name)
         assert prefetched.origin.kind == "cache"
 
         (tmp_path / "pumps/tm/mt/old.tmx").unlink()
         (tmp_path / "pumps/glossary/bad.tbx").write_text("<martif><")
-        window.press("Return")
+        window.press("ctrl+n")
         assert window.insert_suggestion("El perro come.") and eventually(window.shows_notice)
         assert client.profile(profile.name).files.drafts == ()
 

@@ -231,7 +231,7 @@ def test_a_download_is_stopped_and_goes_on(tmp_path, by, command):
             "XDG_CACHE_HOME": str(tmp_path),
             "WIN_PD_OVERRIDE_LOCAL_APPDATA": str(tmp_path),
             "NO_PROXY": "127.0.0.1",
-            "HF_HUB_ETAG_TIMEOUT": "60",
+            "HF_HUB_ETAG_TIMEOUT": "1500000000",
         }
         killed_when(stalled.is_set, *command.split(), "a/b:m.gguf", env=env, by=by)
         released.set()

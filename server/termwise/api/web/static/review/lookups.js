@@ -19,6 +19,7 @@ export function concordance(desk) {
 
   const element = section("Concordance", form("form.row", search, input), list);
   const open = async () => {
+    desk.noteSelection();
     input.value = desk.selected.last || input.value;
     input.select();
     input.focus();
@@ -43,6 +44,7 @@ export function newTerm(desk) {
   }
 
   function open() {
+    desk.noteSelection(); // its event may not have come yet
     const text = (label, name, lang) => field(label, el("input", { name, lang, required: true, dir: "auto", spellcheck: "false", autocomplete: "off", value: desk.selected[name] }));
     const fields = [text("Source term", "source", desk.context.from), text("Target term", "target", desk.context.to)];
     fill(element, section("New term", form("form.stack.tight", save, fields, el("div.row", el("button.primary", "Save term"), button("Cancel", close))))).hidden = false;
