@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
 from documents_support import docx, read
@@ -27,6 +28,7 @@ class Account:
     def __init__(self):
         users = Path(os.environ["WINEPREFIX"], "drive_c/users")
         (self.local,) = users.glob("*/AppData/Local")
+        self.opened = users.parent / "opened.txt"
         self.folder = self.local / "Programs/Termwise"
         self.menu = self.local.parent / "Roaming/Microsoft/Windows/Start Menu/Programs"
 
@@ -43,15 +45,19 @@ class Account:
 
     @contextmanager
     def started(self):
-        """From the Start menu."""
+        """From the Start menu, until its window is closed."""
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         subprocess.run(["wine", "start", windows(self.menu / "Termwise.lnk")], check=True, **quiet)
         try:
             assert eventually(lambda: get("/health"), 120)
             yield
         finally:
-            wine("taskkill", "/f", "/im", "python.exe")
-            assert eventually(lambda: not get("/"))
+            wine("taskkill", "/im", "conhost.exe")
+        assert eventually(lambda: not any(map(is_python, psutil.process_iter(["name"]))), 60)
+
+
+def is_python(process):
+    return process.info["name"] == "python.exe" and process.status() != psutil.STATUS_ZOMBIE
 
 
 def windows(path):
@@ -66,9 +72,10 @@ def get(path):
 
 
 @pytest.fixture
-def account(monkeypatch, tmp_path):
+def account(monkeypatch):
     monkeypatch.delenv("TERMWISE_HOME")
     monkeypatch.setenv("TERMWISE_MODEL", TEST_MODEL)
+    monkeypatch.setenv("BROWSER", "cmd /c echo %s >>C:/opened.txt")
     return Account()
 
 
@@ -89,6 +96,7 @@ def test_from_upgrade_to_uninstalling(account, write, tmp_path):
         assert get("/main.js").headers["content-type"].startswith("text/javascript")
         status, said = account.termwise("serve", "--open")
         assert status == 0 and "running already" in said
+        assert eventually(lambda: account.opened.read_text().split() == [PAGE, PAGE])
         assert account.install() != 0
 
     wine(account.folder / "uninstall.exe", "/S")
