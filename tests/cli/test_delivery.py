@@ -1,5 +1,6 @@
 """Where `translate` writes, and what it says of the rest."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -120,3 +121,24 @@ def test_the_longest_name_is_written_and_a_longer_one_refused(translate, write):
     assert path.with_suffix(".de.txt").read_text("utf-8") == "Öffnen."
     done = translate(write(f"{'阀' * 83}.txt", "Open it."), *EN_DE)
     assert done.returncode == 2 and "name too long" in done.stderr
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows locks a file that is open")
+def test_a_file_that_word_has_open_is_named_before_any_work(translate, engine, write):
+    winapi = pytest.importorskip("_winapi")
+    write("a.txt", "Open it.")
+    old, only_reading = write("a.de.txt", "old"), 1
+    held = winapi.CreateFile(
+        str(old), winapi.GENERIC_WRITE, only_reading, 0, winapi.OPEN_EXISTING, 0, 0
+    )
+    done = translate("a.txt", *EN_DE, "--force")
+    winapi.CloseHandle(held)
+    assert done.returncode == 2 and "a.de.txt: it is open in another program" in done.stderr
+    assert old.read_text("utf-8") == "old" and not engine.requests
+
+
+def test_a_long_path_in_another_script(translate, write, tmp_path):
+    (tmp_path / (folder := "/".join(["Документы клиента"] * 16))).mkdir(parents=True)
+    write(f"{folder}/手冊.txt", "Open it.")
+    assert "手冊.de.txt" in translate(f"{folder}/手冊.txt", *EN_DE).stderr
+    assert (tmp_path / folder / "手冊.de.txt").read_text("utf-8") == "Öffnen."
