@@ -1,3 +1,4 @@
+import asyncio
 from functools import partial
 
 import httpx
@@ -13,6 +14,10 @@ LANES = ("vllm", "torch", "omegat", "weblate", "browser", "office", "wine")
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
+
+if IS_WINE:  # it seems to lose a wake-up now and then, so the event loop also wakes by itself
+    select = asyncio.IocpProactor.select
+    asyncio.IocpProactor.select = lambda own, wait=None: select(own, 1 if wait is None else wait)
 
 
 @pytest.hookimpl(tryfirst=True)

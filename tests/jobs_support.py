@@ -1,7 +1,7 @@
 """What the tests of stored jobs share."""
 
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from support import ROOT, eventually, serving
 
@@ -17,7 +17,12 @@ def targets(api, job):
 
 
 def files_with(folder, text):
-    return [p.name for p in folder.rglob("*") if p.is_file() and text.encode() in p.read_bytes()]
+    found = []
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):  # locks and journals come and go
+            if path.is_file() and path.stat().st_size and text.encode() in path.read_bytes():
+                found.append(path.name)
+    return found
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import _winapi
 import ipaddress
 import os
 import sys
-from asyncio.windows_events import IocpProactor
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -31,7 +30,3 @@ def _connections(_):
 
 
 psutil.net_connections = _connections
-
-# Wine seems to lose a wake-up of the event loop now and then, so the loop also wakes by itself.
-_select = IocpProactor.select
-IocpProactor.select = lambda self, timeout=None: _select(self, 1 if timeout is None else timeout)
